@@ -1,0 +1,7 @@
+//go:build !windows
+
+package speech
+
+import "syscall"
+
+func childAttributes() *syscall.SysProcAttr { return nil }
