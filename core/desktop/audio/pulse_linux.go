@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func playOnDevice(ctx context.Context, clip *Clip, volume float64, started func(
 		return fmt.Errorf("cannot reach a sound server (is PulseAudio or PipeWire running?): %w", err)
 	}
 	if err := stream.play(ctx, client); err != nil {
-		return fmt.Errorf("the sound server did not play the sound: %w", err)
+		return fmt.Errorf("the sound server did not play the sound: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (s pulseServer) connect(ctx context.Context, onEvent func(any)) (*proto.Cli
 	}}
 	// Closing conn ends a request; the library's own timeout would cut a long drain short.
 	client.SetTimeout(2 * MaxDuration)
-	client.Open(&packetFilter{Writer: conn, source: bufio.NewReader(conn)})
+	client.Open(&packetFilter{Writer: conn, source: bufio.NewReader(conn), lost: func() { client.Callback(&proto.ConnectionClosed{}) }})
 	if err := greet(client); err != nil {
 		_ = conn.Close()
 		if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -77,6 +77,8 @@ type packetFilter struct {
 	io.Writer
 	source  *bufio.Reader
 	pending []byte
+	// lost reports any read error; the library reports a clean end but not a reset.
+	lost func()
 }
 
 const (
@@ -90,6 +92,7 @@ func (f *packetFilter) Read(p []byte) (int, error) {
 	for len(f.pending) == 0 {
 		packet, err := f.readPacket()
 		if err != nil {
+			f.lost()
 			return 0, err
 		}
 		switch binary.BigEndian.Uint32(packet[opcodeOffset:]) {

@@ -2,6 +2,7 @@ package popup
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -76,18 +77,17 @@ func forAppleScript(text string) string {
 // forToast escapes for a CDATA section that may lie inside a PowerShell here-string. What is
 // active in either leaves the section as a character reference, which is inert in both.
 func forToast(text string) string {
-	// PowerShell takes typographic quotes for plain ones.
-	const active = "]$`\"“”„"
-	var out strings.Builder
 	// Windows looks up text with this prefix as a resource name.
-	for _, r := range defusePrefix(text, "ms-resource:") {
-		if strings.ContainsRune(active, r) {
-			fmt.Fprintf(&out, "]]>&#%d;<![CDATA[", r)
-		} else {
-			out.WriteRune(r)
+	text = defusePrefix(text, "ms-resource:")
+	// PowerShell takes typographic quotes for plain ones.
+	active := regexp.MustCompile("[]$`\"“”„]+")
+	return active.ReplaceAllStringFunc(text, func(run string) string {
+		var references strings.Builder
+		for _, r := range run {
+			fmt.Fprintf(&references, "&#%d;", r)
 		}
-	}
-	return strings.ReplaceAll(out.String(), ";<![CDATA[]]>&#", ";&#")
+		return "]]>" + references.String() + "<![CDATA["
+	})
 }
 
 func defusePrefix(text, prefix string) string {

@@ -7,19 +7,10 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"deskbridge/core/desktop/audio"
 )
-
-// maxQueued counts the utterance that is being spoken too.
-const maxQueued = 8
-
-// ErrBusy means that too many utterances are waiting for their turn.
-var ErrBusy = fmt.Errorf("%d utterances are queued already; try again when they have been spoken", maxQueued)
 
 // A Result tells how an utterance was spoken.
 type Result struct {
@@ -34,8 +25,7 @@ type Result struct {
 type Speaker struct {
 	player    *audio.Player
 	usualURLs []string
-	queued    atomic.Int32
-	turn      *semaphore.Weighted
+	queue     queue
 }
 
 // New returns a Speaker that plays through player.
@@ -43,7 +33,6 @@ func New(player *audio.Player) *Speaker {
 	return &Speaker{
 		player:    player,
 		usualURLs: []string{"http://127.0.0.1:19849", "http://127.0.0.1:8880"},
-		turn:      semaphore.NewWeighted(1),
 	}
 }
 
@@ -54,14 +43,11 @@ func (s *Speaker) Speak(ctx context.Context, u Utterance) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer s.queued.Add(-1)
-	if s.queued.Add(1) > maxQueued {
-		return Result{}, ErrBusy
-	}
-	if err := s.turn.Acquire(ctx, 1); err != nil {
+	leave, err := s.queue.await(ctx)
+	if err != nil {
 		return Result{}, err
 	}
-	defer s.turn.Release(1)
+	defer leave()
 
 	result, err := s.speakWithBestEngine(ctx, u)
 	if err != nil && ctx.Err() != nil {
