@@ -1,0 +1,62 @@
+// Assembles the extension and packs it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { bundle } from './bundle.mjs';
+import { writeLicenses } from './notices.mjs';
+import { extensionDir } from './project.mjs';
+import { replaceFile, withScratchDir } from './staging.mjs';
+import { binaryName, vsixPath } from './targets.mjs';
+import { unlessUnchanged } from './unchanged.mjs';
+
+/** @import { Target } from './targets.mjs' */
+
+const shippedAsIs = ['package.json', 'README.md', 'media'];
+
+/**
+ * Makes the Deskbridge VSIX around a core that is already built.
+ * @param {Target} target
+ * @param {string} coreFile
+ * @param {string} [outFile]
+ * @returns {Promise<string>} `outFile`
+ */
+export function buildVsix(target, coreFile, outFile = vsixPath(target)) {
+  return withScratchDir(async (dir) => {
+    for (const name of shippedAsIs) fs.cpSync(path.join(extensionDir, name), path.join(dir, name), { recursive: true });
+    const binary = path.join(dir, 'bin', binaryName(target));
+    fs.cpSync(coreFile, binary);
+    fs.chmodSync(binary, 0o755);
+    const npmPackageDirs = await bundle({
+      entry: path.join(extensionDir, 'src', 'extension.ts'),
+      outFile: path.join(dir, 'dist', 'extension.js'),
+    });
+    await writeLicenses(dir, target, npmPackageDirs);
+    await unlessUnchanged(dir, outFile, () => packVsix(dir, outFile, target));
+    return outFile;
+  });
+}
+
+/**
+ * Packs everything in `dir`, a staged copy of an extension.
+ * @param {string} dir
+ * @param {string} outFile
+ * @param {Target} [target] Without one, the VSIX is for every platform.
+ * @returns {Promise<string>} `outFile`
+ */
+export async function packVsix(dir, outFile, target) {
+  // Loading vsce takes longer than the rest of a build in which nothing changed.
+  const { createVSIX } = await import('@vscode/vsce');
+  // vsce warns unless it is told what to leave out.
+  fs.appendFileSync(path.join(dir, '.vscodeignore'), '');
+  await replaceFile(outFile, (draft) =>
+    createVSIX({
+      cwd: dir,
+      packagePath: draft,
+      target: target?.name,
+      dependencies: false,
+      allowMissingRepository: true,
+      rewriteRelativeLinks: false,
+      skipLicense: true,
+    }),
+  );
+  return outFile;
+}
