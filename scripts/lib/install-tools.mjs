@@ -1,0 +1,54 @@
+// Fills the tool cache from conda-forge, npm and the Go module proxy.
+import fs from 'node:fs';
+import path from 'node:path';
+import { findProgram, run } from './programs.mjs';
+import { installedMarker, isInstalled, toolCacheDir, toolDir, toolVersions } from './tool-cache.mjs';
+
+/** @import { ToolName } from './tool-cache.mjs' */
+
+/** @type {Record<ToolName, (dir: string, version: string) => void>} */
+const installers = {
+  'code-server': (dir, version) => installFromCondaForge(dir, `code-server=${version}`),
+  'golangci-lint': (dir, version) => installFromCondaForge(dir, `golangci-lint=${version}`),
+  'claude-code': (dir, version) => {
+    // The native binary is a package of its own, and needs no install script.
+    const spec = `@anthropic-ai/claude-code-${process.platform}-${process.arch}@${version}`;
+    run('npm', ['install', '--prefix', dir, '--ignore-scripts', '--no-audit', '--no-fund', spec]);
+  },
+  gopls: (dir, version) => {
+    const env = { ...process.env, GOBIN: path.join(dir, 'bin') };
+    run('go', ['install', `golang.org/x/tools/gopls@v${version}`], { env });
+  },
+};
+
+/**
+ * Installs a tool unless the cache has it.
+ * @param {ToolName} name
+ * @returns {string} Its folder.
+ */
+export function ensureTool(name) {
+  const dir = toolDir(name);
+  if (isInstalled(name)) return dir;
+  console.log(`Installing ${name} ${toolVersions[name]} into ${dir}…`);
+  // A conda environment cannot be moved, so tools are installed in place and then marked as whole.
+  fs.rmSync(dir, { recursive: true, force: true });
+  fs.mkdirSync(toolCacheDir(), { recursive: true });
+  installers[name](dir, toolVersions[name]);
+  fs.writeFileSync(installedMarker(name), '');
+  return dir;
+}
+
+/**
+ * @param {string} dir
+ * @param {string} spec
+ */
+function installFromCondaForge(dir, spec) {
+  const conda = ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name)).find(Boolean);
+  if (!conda) {
+    throw new Error(
+      `The tests need ${spec} from conda-forge, and micromamba, mamba or conda on the PATH to install it.\n` +
+        'Get micromamba (https://mamba.readthedocs.io/, or `brew install micromamba`) and run this again.',
+    );
+  }
+  run(conda, ['create', '--yes', '--quiet', '--prefix', dir, '--override-channels', '--channel', 'conda-forge', spec]);
+}
