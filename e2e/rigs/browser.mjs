@@ -46,11 +46,27 @@ export function startBrowser({ display } = {}) {
     defer(running.stop);
     const endpoint = await running.until(() => /DevTools listening on (\S+)\n/.exec(running.output())?.[1], { what: 'Chromium' });
 
-    // Playwright's defaults would make the page believe that it always has the focus.
-    const browser = await chromium.connectOverCDP(endpoint, { noDefaults: true });
+    const browser = await chromium.connectOverCDP(endpoint);
     defer(() => browser.close());
     const [context] = browser.contexts();
     await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-    return { page: await running.until(() => context.pages()[0], { what: 'the browser window' }) };
+    const page = await running.until(() => context.pages()[0], { what: 'the browser window' });
+    if (display) await useRealFocus(page);
+    return { page };
   });
+}
+
+/**
+ * Playwright makes a page believe that it always has the focus.
+ * @param {import('playwright-core').Page} page
+ */
+async function useRealFocus(page) {
+  const session = await page.context().newCDPSession(page);
+  const switchOff = async () => {
+    // A session can switch off only what it has switched on.
+    for (const enabled of [true, false]) await session.send('Emulation.setFocusEmulationEnabled', { enabled });
+  };
+  await switchOff();
+  // Navigating can bring it back. A failure only means that the window is closing.
+  page.on('domcontentloaded', () => void switchOff().catch(() => {}));
 }
