@@ -1,8 +1,11 @@
 // Makes sure that what a rig started is ended: on stop(), on a failed start, or when the test process goes.
 import os from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** @type {Set<() => void>} */
 const lastResorts = new Set();
+/** @type {Set<() => Promise<void>>} */
+const runningRigs = new Set();
 
 process.on('exit', () => {
   for (const action of [...lastResorts].reverse()) {
@@ -14,7 +17,14 @@ process.on('exit', () => {
   }
 });
 for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
-  process.on(signal, () => process.exit(128 + os.constants.signals[signal]));
+  process.on(signal, async () => {
+    await Promise.race([stopRunningRigs(), sleep(5000)]);
+    process.exit(128 + os.constants.signals[signal]);
+  });
+}
+
+async function stopRunningRigs() {
+  for (const stop of [...runningRigs].reverse()) await stop().catch(console.error);
 }
 
 /**
@@ -38,6 +48,7 @@ export async function withTeardown(setUp) {
   /** @type {(() => unknown)[]} */
   const steps = [];
   const stop = async () => {
+    runningRigs.delete(stop);
     const errors = [];
     for (const undo of steps.splice(0).reverse()) {
       try {
@@ -48,6 +59,7 @@ export async function withTeardown(setUp) {
     }
     if (errors.length > 0) throw new AggregateError(errors, 'A rig did not stop cleanly');
   };
+  runningRigs.add(stop);
   try {
     return Object.assign(await setUp((undo) => void steps.push(undo)), { stop });
   } catch (error) {
