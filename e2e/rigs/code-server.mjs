@@ -4,7 +4,7 @@ import path from 'node:path';
 import { bundle } from '../../build/bundle.mjs';
 import { readJson } from '../../build/project.mjs';
 import { outputOf, startProcess } from './processes.mjs';
-import { assignments, cleanEnv, freePort, goEnv, makeDir, removeDir, scratchDir, shellLine, writeFiles } from './support.mjs';
+import { cleanEnv, freePort, goEnv, makeDir, removeDir, scratchDir, shellLine, writeFiles } from './support.mjs';
 import { withTeardown } from './teardown.mjs';
 import { codeServerCommand, goplsPath } from './tools.mjs';
 
@@ -61,7 +61,7 @@ export function startCodeServer({ vsix = [], settings, env: extraEnv, trust = tr
       ...extraEnv,
     };
     // The extension host asks a login shell for its environment, and /etc/profile resets the PATH.
-    writeFiles(home, { '.bash_profile': `export ${shellLine(assignments({ PATH: env.PATH }))}\n` });
+    writeFiles(home, { '.bash_profile': `export ${shellLine([`PATH=${env.PATH}`])}\n` });
     const dataDir = writeFiles(makeDir(dir, 'data'), {
       // The port keeps a test's core away from a real one.
       'User/settings.json': { ...defaultSettings, 'deskbridge.port': await freePort(), ...settings },

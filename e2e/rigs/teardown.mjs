@@ -36,12 +36,10 @@ export function atExit(action) {
   return () => void lastResorts.delete(action);
 }
 
-/** @typedef {(undo: () => unknown) => void} Defer */
-
 /**
  * Builds a rig and gives it a `stop()`, which runs what `setUp` deferred, last first.
- * @template {object} T
- * @param {(defer: Defer) => Promise<T>} setUp
+ * @template T
+ * @param {(defer: (undo: () => unknown) => void) => Promise<T>} setUp
  * @returns {Promise<T & { stop: () => Promise<void> }>}
  */
 export async function withTeardown(setUp) {
@@ -61,7 +59,7 @@ export async function withTeardown(setUp) {
   };
   runningRigs.add(stop);
   try {
-    return Object.assign(await setUp((undo) => void steps.push(undo)), { stop });
+    return { ...(await setUp((undo) => void steps.push(undo))), stop };
   } catch (error) {
     await stop().catch(console.error);
     throw error;
