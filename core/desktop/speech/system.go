@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -51,4 +52,13 @@ func run(ctx context.Context, text, program string, args ...string) ([]byte, err
 	default:
 		return nil, fmt.Errorf("%s failed: %w", name, err)
 	}
+}
+
+// SystemEngine names the system's voice, or says what to install.
+func SystemEngine() (string, error) {
+	voice, err := systemVoiceFor(runtime.GOOS)
+	if err != nil {
+		return "", err
+	}
+	return voice.name(), nil
 }

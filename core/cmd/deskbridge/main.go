@@ -1,0 +1,52 @@
+// Command deskbridge gives a coding agent an editor's eyes and a way to reach the person, through one MCP address.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"deskbridge/core/app"
+	"deskbridge/tools"
+)
+
+// version is set by the build.
+var version = "dev"
+
+func product() app.Product { return app.Product{Version: version, Toolsets: tools.All()} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := rootCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "deskbridge:", err)
+		exit(1)
+	}
+	exit(0)
+}
+
+func rootCommand() *cobra.Command {
+	var verbose bool
+	root := &cobra.Command{
+		Use:           "deskbridge",
+		Short:         "Give a coding agent your editor's eyes, and a way to reach you",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			if verbose {
+				slog.SetLogLoggerLevel(slog.LevelDebug)
+			}
+		},
+	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.PersistentFlags().BoolVar(&verbose, "verbose", false, "log every call")
+	root.AddCommand(serveCommand(), sidecarCommand(), tokenCommand())
+	return root
+}

@@ -1,0 +1,80 @@
+package intel
+
+import (
+	"context"
+	"slices"
+
+	"deskbridge/core/language"
+	"deskbridge/core/paths"
+	"deskbridge/core/protocol"
+)
+
+// ask puts a question about a file to its server, once that is up to date and ready.
+func ask[Params, Item any](ctx context.Context, c *Call, file paths.Path, method protocol.EditorRequest[Params, []Item], params Params) ([]Item, error) {
+	var items []Item
+	err := c.withServer(ctx, file, func(s *server) error {
+		return s.ask(ctx, c, file, func() (found bool, err error) {
+			items, err = method.Call(ctx, c.conn, params)
+			return len(items) > 0, err
+		})
+	})
+	return items, err
+}
+
+// Locations follows a symbol.
+func (c *Call) Locations(ctx context.Context, kind language.LocationKind, at language.Point) ([]language.Location, error) {
+	return ask(ctx, c, at.File, protocol.GetLocations, protocol.LocationQuery{Point: at, Kind: kind})
+}
+
+// Outline is a file's declarations, in the order of the file.
+func (c *Call) Outline(ctx context.Context, file paths.Path) ([]language.Symbol, error) {
+	symbols, err := ask(ctx, c, file, protocol.GetOutline, protocol.OneFile{File: file})
+	arrange(symbols, file)
+	return symbols, err
+}
+
+func arrange(symbols []language.Symbol, file paths.Path) {
+	slices.SortStableFunc(symbols, func(a, b language.Symbol) int { return a.Range.Start.Compare(b.Range.Start) })
+	for i := range symbols {
+		symbols[i].File = file
+		arrange(symbols[i].Children, file)
+	}
+}
+
+// Search asks every server, after getting each to load its projects.
+func (c *Call) Search(ctx context.Context, query string) ([]language.Symbol, error) {
+	sources, err := c.SourceFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for s, served := range c.byServer(sources) {
+		anchors, err := s.anchors(ctx, c, served)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := c.hold(ctx, anchors...); err != nil {
+			return nil, err
+		}
+		for _, anchor := range anchors {
+			err := c.withServer(ctx, anchor, func(s *server) error {
+				return s.ask(ctx, c, anchor, func() (bool, error) { return true, nil })
+			})
+			if ctx.Err() != nil || !c.info().Trusted {
+				return nil, err
+			}
+			if err != nil {
+				c.note("no language server is ready for " + anchor.Ext() + " files, so they were not searched")
+			}
+		}
+	}
+	return protocol.SearchSymbols.Call(ctx, c.conn, protocol.SymbolQuery{Query: query})
+}
+
+func (e *Engine) byServer(files []paths.Path) map[*server][]paths.Path {
+	groups := map[*server][]paths.Path{}
+	for _, file := range files {
+		s := e.serverFor(file)
+		groups[s] = append(groups[s], file)
+	}
+	return groups
+}

@@ -1,0 +1,83 @@
+package intel
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"deskbridge/core/language"
+	"deskbridge/core/paths"
+)
+
+// tsPipeline keeps tsserver busy while replies travel, without queueing more than the budget allows.
+const tsPipeline = 4
+
+func (t *typeScript) diagnose(ctx context.Context, c *Call, request diagnosis) ([]language.FileDiagnostics, error) {
+	results := make([]language.FileDiagnostics, len(request.files))
+	checks, checking := errgroup.WithContext(ctx)
+	checks.SetLimit(tsPipeline)
+	for i, file := range request.files {
+		checks.Go(func() error {
+			results[i].File = file
+			if time.Now().After(request.until) {
+				results[i].Unchecked = outOfTime
+				return nil
+			}
+			var err error
+			results[i].Diagnostics, err = t.check(checking, c, file, request)
+			switch {
+			case errors.Is(err, errAbsent) || checking.Err() != nil:
+				return err
+			case errors.Is(err, errNoProject) && !request.named:
+				results[i].File = paths.Path{}
+			case err != nil:
+				results[i].Unchecked = err.Error()
+			}
+			return nil
+		})
+	}
+	published, err := c.published(ctx, request.files...)
+	if err := errors.Join(checks.Wait(), err); err != nil {
+		return nil, err
+	}
+	// Linters publish in their own time.
+	for i, known := range published.Files {
+		for _, diagnostic := range known.Diagnostics {
+			if diagnostic.Source != tsSource && diagnostic.Source != tsSource+"-plugin" {
+				if ago(known.Reported) > ago(known.Edited) {
+					c.note("problems from other tools than TypeScript are from before the latest change", known.File)
+				}
+				results[i].Diagnostics = append(results[i].Diagnostics, diagnostic)
+			}
+		}
+	}
+	return slices.DeleteFunc(results, func(result language.FileDiagnostics) bool { return result.File.IsZero() }), nil
+}
+
+func (t *typeScript) check(ctx context.Context, c *Call, file paths.Path, request diagnosis) ([]language.Diagnostic, error) {
+	passes := []string{syntaxPass, semanticPass}
+	if request.least == language.Hint {
+		passes = append(passes, suggestionPass)
+	}
+	found := make([][]language.Diagnostic, len(passes))
+	pull := func() error {
+		var pulls errgroup.Group
+		for i, pass := range passes {
+			pulls.Go(func() (err error) {
+				found[i], err = c.tsPull(ctx, pass, file)
+				return err
+			})
+		}
+		return pulls.Wait()
+	}
+	var err error
+	if !request.named && c.isGenerated(file) && !slices.Contains([]string{".ts", ".tsx"}, file.Ext()) {
+		err = pull() // a build's output is not worth a project of its own
+	} else {
+		err = t.inProject(ctx, c, file, pull)
+	}
+	return slices.Concat(found...), err
+}

@@ -1,0 +1,170 @@
+package intel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"deskbridge/core/paths"
+	"deskbridge/core/protocol"
+)
+
+// tsGathering is how long the TypeScript extension collects file events before it sends them.
+const tsGathering = 100 * time.Millisecond
+
+var tsExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
+
+// typeScript can be asked for any file's diagnostics, open or not.
+type typeScript struct {
+	// loaded holds the directories for which tsserver has been made to look for a project.
+	loaded  sync.Map
+	started atomic.Bool
+	imports importIndex
+}
+
+func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExtensions, file.Ext()) }
+
+func (t *typeScript) minds(file paths.Path) bool { return t.serves(file) || file.Ext() == ".json" }
+
+func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) error {
+	// The plugin is there only if an extension of ours runs beside the files.
+	if err := c.tsRequest(ctx, nil, "_deskbridge/sync", syncRequestFor(changes)); err == nil || errors.Is(err, errAbsent) {
+		return err
+	}
+	sources, others := splitChanges(t, changes)
+	for _, changed := range changes {
+		// Opening a new file would not mend the imports that failed to find it.
+		if changed.Kind == protocol.Created && slices.Contains(sources, changed.File) {
+			if _, err := c.tsPull(ctx, syntaxPass, changed.File); err != nil {
+				others = append(others, changed)
+			}
+		}
+	}
+	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, tsGathering))
+}
+
+type syncRequest struct {
+	Changes []syncChange `json:"changes"`
+}
+
+type syncChange struct {
+	File      string `json:"file"`
+	Directory bool   `json:"directory"`
+}
+
+func syncRequestFor(changes []change) syncRequest {
+	request := syncRequest{make([]syncChange, len(changes))}
+	for i, changed := range changes {
+		request.Changes[i] = syncChange{changed.File.String(), changed.Directory}
+	}
+	return request
+}
+
+// inProject runs a request about a file, and gets tsserver to load the file's project if need be.
+func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, request func() error) error {
+	// A closed file may be known only as another project's import, where other options apply.
+	if _, known := t.loaded.Load(file.Dir()); known {
+		if err := request(); !errors.Is(err, errNoProject) {
+			return err
+		}
+	}
+	if !t.started.Load() {
+		// Any request starts the server, which a nudge needs to be running.
+		if _, err := c.tsPull(ctx, syntaxPass, file); errors.Is(err, errAbsent) {
+			return err
+		}
+	}
+	if err := c.nudge(ctx, file); err != nil {
+		return err
+	}
+	err := request()
+	if errors.Is(err, errNoProject) {
+		// A file that no tsconfig covers has a project only while it is open.
+		if _, err := c.hold(ctx, file); err != nil {
+			return err
+		}
+		err = request()
+	}
+	if err == nil {
+		t.started.Store(true)
+		t.loaded.Store(file.Dir(), true)
+	}
+	return err
+}
+
+// ask guards against the editor's second tsserver, which knows single files only and answers while the real one
+// loads a project. The real one answers in order, so a query that overtakes a probe sent before it came from the other.
+func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {
+	if _, known := t.loaded.Load(file.Dir()); !known {
+		if err := t.leaveSyntaxMode(ctx, c, file); err != nil {
+			return err
+		}
+	}
+	return t.inProject(ctx, c, file, func() error {
+		probed := make(chan error, 1)
+		go func() {
+			_, err := c.tsPull(ctx, syntaxPass, file)
+			probed <- err
+		}()
+		_, queryErr := query()
+		select {
+		case err := <-probed:
+			return cmp.Or(err, queryErr)
+		default:
+		}
+		if err := <-probed; err != nil {
+			return err
+		}
+		_, err := query()
+		return err
+	})
+}
+
+// leaveSyntaxMode is for a file with no tsconfig above it. The editor keeps to its single-file server until some
+// configured project has loaded or a tab has been checked, so an empty project is loaded for it.
+func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Path) error {
+	roots, err := c.projectRoots(ctx, ".json")
+	if err != nil || !roots.above(file).IsZero() {
+		return err
+	}
+	scratch, err := protocol.WriteScratch.Call(ctx, c.conn, protocol.ScratchFiles{Files: map[string]string{
+		"tsconfig.json": `{"compilerOptions": {"noLib": true, "types": []}, "files": ["empty.ts"]}`, "empty.ts": "export {};\n",
+	}})
+	if err != nil {
+		c.note("with no tsconfig.json or jsconfig.json, TypeScript may look no further than one file")
+		return nil //nolint:nilerr // the note says what is lost
+	}
+	empty := scratch.Join("empty.ts")
+	return t.inProject(ctx, c, empty, func() error {
+		_, err := c.tsPull(ctx, syntaxPass, empty)
+		return err
+	})
+}
+
+// anchors are one source file under each tsconfig, or the first file if there is none.
+func (*typeScript) anchors(ctx context.Context, c *Call, sources []paths.Path) ([]paths.Path, error) {
+	// A project's own sources are usually TypeScript under src, beside tool configuration that it leaves out.
+	typical := func(file paths.Path) (score int) {
+		for _, holds := range []bool{strings.Contains(file.Ext(), "ts"), strings.Contains(file.URI(), "/src/"), !c.isGenerated(file)} {
+			if holds {
+				score++
+			}
+		}
+		return score
+	}
+	return c.onePerProject(ctx, sources, ".json", typical)
+}
+
+// isGenerated guesses from its place that a file is a build's output.
+func (c *Call) isGenerated(file paths.Path) bool {
+	_, folder, _ := c.info().Hold(file)
+	relative, _ := file.Within(folder)
+	return slices.ContainsFunc(strings.Split(relative, "/"), func(name string) bool {
+		return slices.Contains([]string{"dist", "build", "out", "coverage", ".next", ".nuxt", ".cache"}, name)
+	})
+}

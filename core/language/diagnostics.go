@@ -1,0 +1,47 @@
+package language
+
+import (
+	"slices"
+
+	"deskbridge/core/paths"
+	"deskbridge/core/position"
+)
+
+// Level is how serious a problem is.
+type Level string
+
+// The levels.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Info    Level = "info"
+	Hint    Level = "hint"
+)
+
+// Values lists the levels, the most serious first.
+func (Level) Values() []Level { return []Level{Error, Warning, Info, Hint} }
+
+// Rank is 0 for an error, and grows as problems matter less.
+func (l Level) Rank() int { return slices.Index(l.Values(), l) }
+
+// Diagnostic is one problem.
+type Diagnostic struct {
+	Range   position.Range `json:"range"`
+	Level   Level          `json:"level"`
+	Message string         `json:"message"`
+	Source  string         `json:"source,omitempty"`
+	Code    string         `json:"code,omitempty"`
+}
+
+// FileDiagnostics is the outcome for one file.
+type FileDiagnostics struct {
+	File        paths.Path
+	Diagnostics []Diagnostic
+	// Unchecked says why the diagnostics may be incomplete or out of date. It is empty if they are current.
+	Unchecked string
+}
+
+// AtLeast keeps the diagnostics that are as serious as least.
+func AtLeast(least Level, diagnostics []Diagnostic) []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d Diagnostic) bool { return d.Level.Rank() > least.Rank() })
+}

@@ -1,0 +1,82 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	rootsTimeout = 5 * time.Second
+	rootsInputID = "roots"
+)
+
+var errRootsUnanswered = errors.New("your MCP client did not answer roots/list, so your directory is unknown: call again, or pass an absolute path")
+
+// rootsCache holds a session's roots until the client says that they changed.
+type rootsCache struct{ atomic.Pointer[[]string] }
+
+func forgetChangedRoots(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if method == "notifications/roots/list_changed" {
+			ctx.Value(peerKey{}).(*peer).roots.Store(nil)
+		}
+		return next(ctx, method, request)
+	}
+}
+
+func offersRoots(request *mcp.CallToolRequest) bool {
+	capabilities := request.ClientCapabilities()
+	return capabilities != nil && capabilities.RootsV2 != nil
+}
+
+// rootsQuestion asks a sessionless client to repeat its call with its roots. Agents in different directories share
+// one credential there, so nothing can be kept between calls.
+func (p *peer) rootsQuestion(request *mcp.CallToolRequest) *mcp.CallToolResult {
+	if !p.sessionless || !offersRoots(request) || request.Params.RequestState == rootsInputID {
+		return nil
+	}
+	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsInputID: &mcp.ListRootsParams{}}, RequestState: rootsInputID}
+}
+
+func (p *peer) listRoots(ctx context.Context, request *mcp.CallToolRequest) ([]string, error) {
+	if p.sessionless {
+		given, _ := request.Params.InputResponses[rootsInputID].(*mcp.ListRootsResult)
+		return rootURIs(given), nil
+	}
+	if known := p.roots.Load(); known != nil {
+		return *known, nil
+	}
+	if !p.resumed && !offersRoots(request) {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
+	defer cancel()
+	listed, err := request.Session.ListRoots(ctx, nil)
+	if _, declined := errors.AsType[*jsonrpc.Error](err); err != nil && !declined {
+		// A resumed client that stays silent never offered roots in the first place.
+		if !p.resumed || !errors.Is(err, context.DeadlineExceeded) {
+			return nil, errRootsUnanswered
+		}
+	}
+	uris := rootURIs(listed)
+	p.roots.Store(&uris)
+	return uris, nil
+}
+
+func rootURIs(listed *mcp.ListRootsResult) []string {
+	if listed == nil {
+		return nil
+	}
+	var uris []string
+	for _, root := range listed.Roots {
+		if root != nil {
+			uris = append(uris, root.URI)
+		}
+	}
+	return uris
+}

@@ -1,0 +1,99 @@
+// Package setup words the lines that connect an agent.
+package setup
+
+import (
+	"fmt"
+	"net"
+	"regexp"
+	"strconv"
+
+	"deskbridge/core/paths"
+)
+
+// Instructions are the content of the setup page.
+type Instructions struct {
+	Sections []Section `json:"sections"`
+	// ConnectCommand connects an agent on the window's own host, with that host's token.
+	ConnectCommand string `json:"connectCommand"`
+	// Host is where that command must run.
+	Host string `json:"host"`
+}
+
+// Section is one way to connect.
+type Section struct {
+	Title string `json:"title"`
+	Steps []Step `json:"steps"`
+}
+
+// Step is a sentence and, usually, something to copy.
+type Step struct {
+	Text string `json:"text"`
+	Code string `json:"code,omitempty"`
+	// Secret is the part of Code to hide from onlookers.
+	Secret string `json:"secret,omitempty"`
+}
+
+// Window is what the instructions depend on.
+type Window struct {
+	Host paths.Host
+	// Token is the token for agents on Host.
+	Token string
+	// Port is the core's, and RemotePort the one at the far end of a tunnel.
+	Port, RemotePort int
+}
+
+const (
+	loopback    = "127.0.0.1"
+	someHost    = "my-server"
+	checkItStep = `Run "Deskbridge: Test MCP Connection", then ask the agent to play a notification.`
+)
+
+// plainAlias is what can stand in an SSH config without quoting.
+var plainAlias = regexp.MustCompile(`^[\w.:-]+$`)
+
+// For writes the instructions for a window.
+func For(window Window) Instructions {
+	alias, ok := window.Host.SSHAlias()
+	if !ok || !plainAlias.MatchString(alias) {
+		alias = someHost
+	}
+	forward := Step{
+		Text: "Add this to ~/.ssh/config on this computer, inside the host's block if it has one. Then connect to the host again.",
+		Code: fmt.Sprintf("Host %s\n    RemoteForward %d %s:%d", alias, window.RemotePort, loopback, window.Port),
+	}
+	tokenless := AddCommand(loopback, window.RemotePort, "")
+	const eachAsks = "Each new connection then shows a code, and asks for your approval here."
+
+	if window.Host == paths.Local {
+		command := AddCommand(loopback, window.Port, window.Token)
+		return Instructions{ConnectCommand: command, Host: "this computer", Sections: []Section{
+			{"An agent on this computer", []Step{
+				{Text: "Run this in a terminal. Its token reaches everything, so keep it on this computer.", Code: command, Secret: window.Token},
+				{Text: checkItStep},
+			}},
+			{"An agent on an SSH host", []Step{
+				forward,
+				{Text: "Run this on the host. " + eachAsks, Code: tokenless},
+				{Text: "To skip the approvals, open the host with Remote-SSH. This page then has a token for that host alone."},
+			}},
+		}}
+	}
+	host, command := window.Host.Label(), AddCommand(loopback, window.RemotePort, window.Token)
+	return Instructions{ConnectCommand: command, Host: host, Sections: []Section{
+		{"An agent on " + host, []Step{
+			forward,
+			{Text: "Run this on " + host + ". Its token reaches your alerts and this host's windows, and nothing else.", Code: command, Secret: window.Token},
+			{Text: checkItStep},
+		}},
+		{"Without a token", []Step{{Text: "With the same tunnel, run this instead. " + eachAsks, Code: tokenless}}},
+	}}
+}
+
+// AddCommand registers Deskbridge with Claude Code. The token may be a shell expression that gives one, or empty.
+func AddCommand(address string, port int, token string) string {
+	command := "claude mcp add deskbridge -s user --transport sse http://" + net.JoinHostPort(address, strconv.Itoa(port)) + "/sse"
+	if token != "" {
+		command += ` --header "Authorization: Bearer ` + token + `"`
+	}
+	return command
+}

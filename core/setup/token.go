@@ -1,0 +1,46 @@
+package setup
+
+import (
+	"regexp"
+	"strings"
+
+	"deskbridge/core/home"
+)
+
+// These expressions are for PowerShell on Windows, and for a POSIX shell elsewhere.
+
+// TokenExpression is shell text that asks program for this machine's token. A homeDir is passed on if there is one.
+func TokenExpression(goos, program, homeDir string) string {
+	assignment, command := home.Variable+"="+quotePOSIX(homeDir)+" ", quotePOSIX(program)
+	if goos == "windows" {
+		assignment, command = VariableExpression(goos, home.Variable)+"="+quotePowerShell(homeDir)+"; ", "& "+quotePowerShell(program)
+	}
+	if homeDir == "" {
+		assignment = ""
+	}
+	return "$(" + assignment + command + " token)"
+}
+
+// VariableExpression is shell text for an environment variable.
+func VariableExpression(goos, name string) string {
+	if goos == "windows" {
+		return "$env:" + name
+	}
+	return "$" + name
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func quotePOSIX(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// powerShellQuote includes the typographic quotes, which end a string there too.
+var powerShellQuote = regexp.MustCompile(`['‘’‚‛]`)
+
+func quotePowerShell(word string) string {
+	return "'" + powerShellQuote.ReplaceAllString(word, "$0$0") + "'"
+}

@@ -1,0 +1,113 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"deskbridge/core/alert"
+	"deskbridge/core/approval"
+	"deskbridge/core/client"
+	"deskbridge/core/routing"
+	"deskbridge/core/text"
+)
+
+const (
+	// MaxAnswer is the most characters in an answer. Claude Code moves a much longer one into a file.
+	MaxAnswer = 40_000
+
+	// usualDeadline is below the 60 seconds after which most clients give up.
+	usualDeadline = 45 * time.Second
+)
+
+// Runner applies access, routing, deadlines and output limits around every tool.
+type Runner struct {
+	Gate   *approval.Gate
+	Router *routing.Router
+	Alerts *alert.Desk
+	Server ServerInfo
+}
+
+// Answer is what the model reads.
+type Answer struct {
+	Text    string
+	IsError bool
+}
+
+// Run makes one call. Every failure comes back as an answer.
+func (r *Runner) Run(ctx context.Context, tool *Tool, caller client.Caller, arguments json.RawMessage) Answer {
+	started := time.Now()
+	if caller.Progress != nil {
+		var stop func()
+		caller.Progress, stop = keepReporting(caller.Progress)
+		defer stop()
+	}
+	answer, err := r.run(ctx, tool, caller, arguments)
+	if err != nil {
+		answer = err.Error()
+	}
+	slog.Debug("call", "tool", tool.Name, "credential", caller.Credential, "took", time.Since(started), "failed", err != nil)
+	return Answer{Text: limit(answer), IsError: err != nil}
+}
+
+func (r *Runner) run(ctx context.Context, tool *Tool, caller client.Caller, arguments json.RawMessage) (answer string, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			slog.Error("tool panicked", "tool", tool.Name, "panic", failure, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%s hit a bug in Deskbridge, which is in its log: %v", tool.Name, failure)
+		}
+	}()
+	bound, err := tool.bind(arguments)
+	if err != nil {
+		return "", err
+	}
+	if err := r.Gate.Admit(ctx, caller, tool.Name, tool.OneWayAlert); err != nil {
+		return "", err
+	}
+
+	deadline := usualDeadline
+	if tool.Deadline > 0 {
+		deadline = tool.Deadline
+	}
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+
+	call := &Call{Caller: caller, Alerts: r.Alerts, Router: r.Router, Server: r.Server}
+	if tool.Place == Window {
+		if call.Workspace, err = r.Router.Route(ctx, caller, bound.paths); err != nil {
+			return "", err
+		}
+	}
+	answer, err = bound.run(ctx, call)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return "", fmt.Errorf("timed out: %s had no result after %v. Call it again, or get_status to see what is ready", tool.Name, deadline)
+	}
+	if call.Workspace == nil {
+		return answer, err
+	}
+	caveats := call.Workspace.Caveats()
+	if err != nil {
+		return "", fmt.Errorf("%w%s", err, caveats)
+	}
+	return answer + caveats, nil
+}
+
+// limit is the last resort: each tool keeps its own answers far shorter.
+func limit(answer string) string {
+	total := utf8.RuneCountInString(answer)
+	if total <= MaxAnswer {
+		return answer
+	}
+	notice := fmt.Sprintf("\n[Cut: the whole answer has %d characters. Narrow the call to get the rest.]", total)
+	kept := text.Elide(answer, MaxAnswer-len(notice))
+	if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
+		kept = kept[:end]
+	}
+	return kept + notice
+}

@@ -1,0 +1,103 @@
+// Package tool is how a tool is declared, and the one path that every call takes.
+//
+// A tool is a struct of arguments and a handler. The struct's tags give its schema: `json` the name (with omitempty
+// if optional), `jsonschema` the description, and `enum`, `default`, `min` and `max` the rest.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"deskbridge/core/alert"
+	"deskbridge/core/client"
+	"deskbridge/core/routing"
+	"deskbridge/core/workspace"
+)
+
+// Place is where a tool does its work.
+type Place string
+
+const (
+	// Desk is the person's machine.
+	Desk Place = "desk"
+	// Window is the editor window that holds the call's paths.
+	Window Place = "window"
+)
+
+// Effect is what a tool does to the world. Its MCP annotations follow from this.
+type Effect int
+
+const (
+	// Reads changes nothing.
+	Reads Effect = iota
+	// Signals shows or plays something, and changes no file.
+	Signals
+	// Edits changes files.
+	Edits
+)
+
+// Spec describes a tool.
+type Spec struct {
+	Name        string
+	Description string
+	Place       Place
+	Effect      Effect
+	// OneWayAlert puts the tool under "Always allow alerts": nothing of the person's comes back through it.
+	OneWayAlert bool
+	// Deadline replaces the usual 45 seconds.
+	Deadline time.Duration
+}
+
+// Call is what a handler works with.
+type Call struct {
+	Caller client.Caller
+	Alerts *alert.Desk
+	Router *routing.Router
+	Server ServerInfo
+	// Workspace is set for the tools of a Window.
+	Workspace *workspace.Workspace
+}
+
+// ServerInfo describes the running core.
+type ServerInfo struct {
+	Version  string
+	Address  string
+	Toolsets []string
+}
+
+// Routed is implemented by arguments that name files, so that the call goes to the window that holds them.
+type Routed interface{ NamedPaths() []string }
+
+// Tool is a spec with its handler.
+type Tool struct {
+	Spec
+	Schema *jsonschema.Schema
+
+	bind func(arguments json.RawMessage) (boundCall, error)
+}
+
+// boundCall is a handler with its checked arguments.
+type boundCall struct {
+	paths []string
+	run   func(context.Context, *Call) (string, error)
+}
+
+// Define declares a tool. The handler's text, or its error's, is the answer.
+func Define[Args any](spec Spec, handler func(context.Context, *Call, Args) (string, error)) *Tool {
+	schema := schemaFor[Args]()
+	decode := decoderFor(schema)
+	return &Tool{Spec: spec, Schema: schema, bind: func(arguments json.RawMessage) (boundCall, error) {
+		var args Args
+		if err := decode(arguments, &args); err != nil {
+			return boundCall{}, err
+		}
+		bound := boundCall{run: func(ctx context.Context, call *Call) (string, error) { return handler(ctx, call, args) }}
+		if routed, ok := any(args).(Routed); ok {
+			bound.paths = routed.NamedPaths()
+		}
+		return bound, nil
+	}}
+}

@@ -1,0 +1,36 @@
+// Puts the extension together. It needs nothing from Node, so it runs on either side of a remote window.
+import * as vscode from 'vscode';
+import type { Disk } from './adapter/disk';
+import type { Handlers } from './adapter/handlers';
+import { hostHandlers } from './adapter/host';
+import { languageHandlers } from './adapter/language';
+import { messageHandlers } from './adapter/messages';
+import { questionHandlers } from './adapter/questions';
+import { viewHandlers } from './adapter/view';
+import { isRemoteWindow, watchWindow } from './adapter/windowState';
+import { workspaceHandlers } from './adapter/workspace';
+import { Core, type Launcher } from './core';
+import type { Manifest } from './settings';
+import { registerCommands } from './ui/commands';
+import { showState } from './ui/statusBar';
+import { welcome } from './ui/welcome';
+
+export function startDeskbridge(context: vscode.ExtensionContext, launch: Launcher, localDisk?: Disk): void {
+  const { subscriptions } = context;
+  const log = vscode.window.createOutputChannel('Deskbridge', { log: true });
+  const disk = isRemoteWindow(context) ? undefined : localDisk;
+  const handlers: Handlers = {
+    ...messageHandlers(log),
+    ...questionHandlers(subscriptions),
+    ...viewHandlers(subscriptions),
+    ...hostHandlers,
+    ...languageHandlers,
+    ...workspaceHandlers(subscriptions, log, disk),
+  };
+  const window = watchWindow(context, async (folder) => (await handlers['files/stat']({ files: [folder] }, never))[0]?.real);
+  const core = new Core({ launch, handlers, window, log, manifest: context.extension.packageJSON as Manifest });
+  subscriptions.push(core, showState(core), welcome(context, core), ...registerCommands(context, core, log), log);
+  core.start();
+}
+
+const never = new vscode.CancellationTokenSource().token;

@@ -1,0 +1,270 @@
+// Code generated from core/protocol by `go generate ./...`. DO NOT EDIT.
+
+export interface CoreRequests {
+  'core/start': { params: Settings; result: Listening };
+  'core/configure': { params: Settings; result: Configured };
+  'desk/playSound': { params: void; result: string };
+  'setup/instructions': { params: void; result: Instructions };
+  'setup/testConnection': { params: void; result: Finding[] };
+  'access/list': { params: void; result: Grant[] };
+  'access/revoke': { params: Grant; result: void };
+}
+
+export interface CoreNotifications {
+  'window/changed': { params: WindowState; result: void };
+}
+
+export interface EditorRequests {
+  'files/changes': { params: ChangesQuery; result: Changes };
+  'files/flush': { params: void; result: void };
+  'files/find': { params: FileSearch; result: string[] };
+  'files/scratch': { params: ScratchFiles; result: string };
+  'documents/settle': { params: Files; result: Settled };
+  'documents/nudge': { params: Files; result: void };
+  'documents/hold': { params: Files; result: HeldDocument[] };
+  'window/showMessage': { params: Message; result: void };
+  'window/ask': { params: Question; result: Reply };
+  'window/view': { params: void; result: ViewState };
+  'host/run': { params: HostCommand; result: string };
+  'files/stat': { params: Files; result: FileStat[] };
+  'documents/read': { params: Files; result: DocumentText[] };
+  'diagnostics/get': { params: Files; result: Published };
+  'language/locations': { params: LocationQuery; result: Location[] };
+  'language/outline': { params: OneFile; result: Symbol[] };
+  'language/search': { params: SymbolQuery; result: Symbol[] };
+  'commands/execute': { params: Command; result: CommandResult };
+}
+
+export type ChangeKind = 'created' | 'modified' | 'deleted';
+
+export interface Changes {
+  journal: string;
+  cursor: number;
+  changes: FileChange[];
+  lost: boolean;
+  tabs: string[];
+  unsaved: string[];
+}
+
+export interface ChangesQuery {
+  journal: string;
+  since: number;
+}
+
+export interface Command {
+  command: string;
+  args?: unknown[];
+}
+
+export interface CommandResult {
+  unknown: boolean;
+  value?: unknown;
+}
+
+export interface Configured {
+  restart: boolean;
+}
+
+export interface Diagnostic {
+  range: Range;
+  level: Level;
+  message: string;
+  source?: string;
+  code?: string;
+}
+
+export interface DocumentText {
+  text: string;
+  unsaved: boolean;
+  error?: string;
+}
+
+export type EntryKind = 'missing' | 'file' | 'directory';
+
+export interface FileChange {
+  file: string;
+  kind: ChangeKind;
+  directory: boolean;
+  ageMs: number;
+}
+
+export interface FileSearch {
+  include: string;
+  exclude: string;
+  limit: number;
+}
+
+export interface FileStat {
+  kind: EntryKind;
+  link: boolean;
+  real?: string;
+}
+
+export interface Files {
+  files?: string[];
+}
+
+export interface Finding {
+  verdict: Verdict;
+  text: string;
+}
+
+export interface Grant {
+  name: string;
+  reaches: string;
+}
+
+export interface HeldDocument {
+  error?: string;
+}
+
+export interface HostCommand {
+  program: string;
+  args: string[];
+  env: Record<string, string>;
+  output: string;
+  timeoutMs: number;
+}
+
+export interface Instructions {
+  sections: Section[];
+  connectCommand: string;
+  host: string;
+}
+
+export type Level = 'error' | 'warning' | 'info' | 'hint';
+
+export interface Listening {
+  port: number;
+  wantedPort: number;
+}
+
+export interface Location {
+  file: string;
+  range: Range;
+  extent?: Range;
+}
+
+export type LocationKind = 'definition' | 'type' | 'implementation' | 'declaration' | 'references';
+
+export interface LocationQuery {
+  file: string;
+  position: Position;
+  kind: LocationKind;
+}
+
+export interface Message {
+  severity: Severity;
+  from: string;
+  text: string;
+}
+
+export interface OneFile {
+  file: string;
+}
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Published {
+  reports: number;
+  files: PublishedFile[];
+}
+
+export interface PublishedFile {
+  file: string;
+  diagnostics: Diagnostic[];
+  reported?: number;
+  edited?: number;
+  overtaken: number;
+}
+
+export interface Question {
+  severity: Severity;
+  from: string;
+  text: string;
+  options?: string[];
+  freeText: boolean;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+export interface Reply {
+  text: string;
+}
+
+export interface ScratchFiles {
+  files: Record<string, string>;
+}
+
+export interface Section {
+  title: string;
+  steps: Step[];
+}
+
+export interface Selection {
+  file: string;
+  range: Range;
+  current: boolean;
+}
+
+export interface Settings {
+  overrides: unknown;
+}
+
+export interface Settled {
+  open: string[];
+  lagging: string[];
+}
+
+export type Severity = 'info' | 'warning' | 'error';
+
+export interface Step {
+  text: string;
+  code?: string;
+  secret?: string;
+}
+
+export interface Symbol {
+  file: string;
+  range: Range;
+  extent?: Range;
+  name: string;
+  kind: string;
+  detail?: string;
+  container?: string;
+  children?: Symbol[];
+}
+
+export interface SymbolQuery {
+  query: string;
+}
+
+export interface Tab {
+  file?: string;
+  unsaved: boolean;
+  active: boolean;
+}
+
+export type Verdict = 'ours' | 'refused' | 'hanging' | 'foreign' | 'sibling' | 'broken' | 'untested';
+
+export interface ViewState {
+  tabs: Tab[];
+  selection?: Selection;
+}
+
+export interface WindowState {
+  appName: string;
+  appVersion: string;
+  name: string;
+  folders: string[];
+  realFolders: string[];
+  remote: boolean;
+  focused: boolean;
+  trusted: boolean;
+}

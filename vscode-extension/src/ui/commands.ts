@@ -1,0 +1,60 @@
+// The palette. A command that needs the core says why when there is none, and offers the way on.
+import * as vscode from 'vscode';
+import { messageOf } from '../adapter/handlers';
+import { asLabel, withoutLinks } from '../adapter/plainText';
+import type { Core } from '../core';
+import { SetupPage } from './setupPage';
+
+export function registerCommands(context: vscode.ExtensionContext, core: Core, log: vscode.LogOutputChannel): vscode.Disposable[] {
+  const setupPage = new SetupPage(context.extensionUri, core);
+  const commands: Record<string, () => unknown> = {
+    playSound: async () => vscode.window.setStatusBarMessage(`Deskbridge ${asLabel(await core.request('desk/playSound', undefined))}`, 4000),
+    testConnection: () => testConnection(core, log),
+    showSetup: () => setupPage.show(),
+    copyConnectCommand: () => copyConnectCommand(core),
+    revokeAccess: async () => {
+      await revokeAccess(core);
+      setupPage.dispose();
+    },
+    showLogs: () => log.show(),
+    restart: () => core.start(),
+  };
+
+  async function run(command: () => unknown): Promise<void> {
+    try {
+      await command();
+    } catch (error) {
+      const buttons = core.state.kind === 'running' ? [] : ['Restart'];
+      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)), ...buttons).then((chosen) => chosen && core.start());
+    }
+  }
+  return [setupPage, ...Object.entries(commands).map(([name, command]) => vscode.commands.registerCommand(`deskbridge.${name}`, () => run(command)))];
+}
+
+async function copyConnectCommand(core: Core): Promise<void> {
+  const { connectCommand, host } = await core.request('setup/instructions', undefined);
+  await vscode.env.clipboard.writeText(connectCommand);
+  void vscode.window.showInformationMessage(withoutLinks(`Copied. Run it in a terminal on ${host}. It holds a token, so keep it private.`));
+}
+
+async function testConnection(core: Core, log: vscode.LogOutputChannel): Promise<void> {
+  const findings = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: 'Testing the MCP connection', cancellable: true },
+    (_, token) => core.request('setup/testConnection', undefined, token),
+  );
+  for (const { verdict, text } of findings) log.info(`Connection test (${verdict}): ${text}`);
+  const summary = withoutLinks(findings.map(({ text }) => text).join(' '));
+  const show = findings.every(({ verdict }) => verdict === 'ours') ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
+  void show(summary, 'Show Setup Instructions').then((chosen) => chosen && vscode.commands.executeCommand('deskbridge.showSetup'));
+}
+
+async function revokeAccess(core: Core): Promise<void> {
+  const grants = await core.request('access/list', undefined);
+  const chosen = await vscode.window.showQuickPick(
+    grants.map((grant) => ({ label: asLabel(grant.name), description: asLabel(grant.reaches), grant })),
+    { title: 'Revoke Access', placeHolder: 'Agents that use it are refused from their next call' },
+  );
+  if (!chosen) return;
+  await core.request('access/revoke', chosen.grant);
+  void vscode.window.showInformationMessage(withoutLinks(`Revoked ${chosen.grant.name}.`));
+}

@@ -1,0 +1,15 @@
+import * as vscode from 'vscode';
+import type { Core } from '../core';
+
+const welcomedKey = 'welcomed';
+
+/** Points a new user to the setup page, once. */
+export function welcome(context: vscode.ExtensionContext, core: Core): vscode.Disposable {
+  return core.onDidChangeState(async ({ kind }) => {
+    if (kind !== 'running' || context.globalState.get(welcomedKey)) return;
+    await context.globalState.update(welcomedKey, true);
+    if (await vscode.window.showInformationMessage('Deskbridge is running. One command connects your agent.', 'Show Setup Instructions')) {
+      await vscode.commands.executeCommand('deskbridge.showSetup');
+    }
+  });
+}
