@@ -11,10 +11,15 @@ import (
 // Service answers one tool call. Every answer reflects the writes that finished before the call, and Caveats says
 // where that could not be had. A server that is not ready gives an error, never an empty answer.
 type Service interface {
+	Explorer
+	Refactorer
+
 	// Diagnose checks files, and leaves out what is less serious than least.
 	Diagnose(ctx context.Context, files []paths.Path, least Level) ([]FileDiagnostics, error)
 	// Survey is Diagnose for the files with known problems, the changed ones and those that depend on them.
 	Survey(ctx context.Context, least Level) ([]FileDiagnostics, error)
+	// DiagnoseAround is Diagnose for some files and those that depend on them.
+	DiagnoseAround(ctx context.Context, files []paths.Path, least Level) ([]FileDiagnostics, error)
 
 	Locations(ctx context.Context, kind LocationKind, at Point) ([]Location, error)
 	Outline(ctx context.Context, file paths.Path) ([]Symbol, error)

@@ -29,7 +29,7 @@ func Describe(offered *tool.Tool) *mcp.Tool {
 	if offered.Effect == tool.Signals {
 		annotations.DestructiveHint = new(false)
 	}
-	return &mcp.Tool{Name: offered.Name, Description: offered.Description, InputSchema: offered.Schema, Annotations: annotations}
+	return &mcp.Tool{Name: offered.Name, Description: offered.Description, InputSchema: offered.BriefSchema(), Annotations: annotations}
 }
 
 func handler(runner *tool.Runner, offered *tool.Tool) mcp.ToolHandler {

@@ -82,3 +82,23 @@ func asFloat(value *int) *float64 {
 	}
 	return new(float64(*value))
 }
+
+// BriefSchema is the schema less what a model need not pay to read. Calls are still checked against the whole.
+func (t *Tool) BriefSchema() *jsonschema.Schema {
+	brief := t.Schema.CloneSchemas()
+	abridge(brief, nil)
+	return brief
+}
+
+func abridge(schema, outer *jsonschema.Schema) {
+	schema.AdditionalProperties, schema.MinLength, schema.Minimum = nil, nil, nil
+	if schema.Items != nil {
+		abridge(schema.Items, outer)
+	}
+	for name, property := range schema.Properties {
+		if outer != nil && outer.Properties[name] != nil {
+			property.Description = "" // said already
+		}
+		abridge(property, schema)
+	}
+}

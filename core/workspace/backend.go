@@ -24,6 +24,8 @@ type Session struct {
 
 // Documents reads files where they are. Each answer is in the order of the files asked for.
 type Documents interface {
+	Writer
+
 	Inspect(ctx context.Context, files []paths.Path) ([]Entry, error)
 	// Read gives what language servers see: the unsaved text if there is one, else the disk's.
 	Read(ctx context.Context, files []paths.Path) ([]Document, error)
@@ -56,31 +58,4 @@ type Document struct {
 	Text    *position.Text
 	Unsaved bool
 	Err     error
-}
-
-// View is what the person has on screen.
-type View interface {
-	State(context.Context) (ViewState, error)
-}
-
-// ViewState is the tabs and the selection.
-type ViewState struct {
-	Tabs []Tab `json:"tabs"`
-	// Selection is the active editor's or, while focus is elsewhere, the latest one.
-	Selection *Selection `json:"selection,omitempty"`
-}
-
-// Tab is one open editor.
-type Tab struct {
-	// File is zero for a tab that shows no document, such as a terminal.
-	File    paths.Path `json:"file,omitzero"`
-	Unsaved bool       `json:"unsaved"`
-	Active  bool       `json:"active"`
-}
-
-// Selection is a selected range, or the caret if it is empty.
-type Selection struct {
-	File    paths.Path     `json:"file"`
-	Range   position.Range `json:"range"`
-	Current bool           `json:"current"`
 }

@@ -1,14 +1,17 @@
 // Puts the extension together. It needs nothing from Node, so it runs on either side of a remote window.
 import * as vscode from 'vscode';
 import type { Disk } from './adapter/disk';
+import { exploreHandlers } from './adapter/explore';
 import type { Handlers } from './adapter/handlers';
 import { hostHandlers } from './adapter/host';
 import { languageHandlers } from './adapter/language';
 import { messageHandlers } from './adapter/messages';
 import { questionHandlers } from './adapter/questions';
+import { refactorHandlers } from './adapter/refactor';
 import { viewHandlers } from './adapter/view';
 import { isRemoteWindow, watchWindow } from './adapter/windowState';
 import { workspaceHandlers } from './adapter/workspace';
+import { writeHandlers } from './adapter/write';
 import { Core, type Launcher } from './core';
 import type { Manifest } from './settings';
 import { registerCommands } from './ui/commands';
@@ -25,6 +28,9 @@ export function startDeskbridge(context: vscode.ExtensionContext, launch: Launch
     ...viewHandlers(subscriptions),
     ...hostHandlers,
     ...languageHandlers,
+    ...exploreHandlers,
+    ...refactorHandlers,
+    ...writeHandlers,
     ...workspaceHandlers(subscriptions, log, disk),
   };
   const window = watchWindow(context, async (folder) => (await handlers['files/stat']({ files: [folder] }, never))[0]?.real);

@@ -85,6 +85,17 @@ func (c *Call) poll(ctx context.Context) (*poll, error) {
 	return c.polled, nil
 }
 
+// pollAgain makes the rest of the call see what it has written itself.
+func (c *Call) pollAgain(ctx context.Context) error {
+	if err := c.polling.take(ctx); err != nil {
+		return err
+	}
+	c.polled = nil
+	c.polling.release()
+	_, err := c.poll(ctx)
+	return err
+}
+
 func (c *Call) absorb(ctx context.Context, news protocol.Changes) error {
 	log := &c.changes
 	if err := log.absorbing.take(ctx); err != nil {

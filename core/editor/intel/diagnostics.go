@@ -27,6 +27,24 @@ func (c *Call) Diagnose(ctx context.Context, files []paths.Path, least language.
 	return slices.DeleteFunc(results, func(result language.FileDiagnostics) bool { return !asked[result.File] }), err
 }
 
+// DiagnoseAround checks files and their dependents.
+func (c *Call) DiagnoseAround(ctx context.Context, files []paths.Path, least language.Level) ([]language.FileDiagnostics, error) {
+	changes := make([]change, len(files))
+	for i, file := range files {
+		changes[i].FileChange = protocol.FileChange{File: file, Kind: protocol.Modified}
+	}
+	affected, err := c.affectedBy(ctx, changes)
+	if err != nil {
+		return nil, err
+	}
+	if affected, err = c.existing(ctx, paths.Unique(affected)); err != nil {
+		return nil, err
+	}
+	results, err := c.diagnose(ctx, diagnosis{files: affected, least: least})
+	c.survey.record(results)
+	return results, err
+}
+
 func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.FileDiagnostics, error) {
 	request.until = time.Now().Add(checkingBudget)
 	var (

@@ -1,0 +1,4 @@
+package language
+
+// Explorer describes code.
+type Explorer interface{}

@@ -1,0 +1,4 @@
+package language
+
+// Refactorer proposes edits. It changes no file.
+type Refactorer interface{}

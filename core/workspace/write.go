@@ -1,0 +1,4 @@
+package workspace
+
+// Writer changes files where they are.
+type Writer interface{}

@@ -1,0 +1,5 @@
+package code
+
+import "deskbridge/core/tool"
+
+var exploringTools []*tool.Tool
