@@ -34,6 +34,8 @@ type Changes struct {
 	Changes []FileChange `json:"changes"`
 	// Lost says that more has changed than the list holds.
 	Lost bool `json:"lost"`
+	// Beside says that the answer comes from where the files are, and so that tsserver has our plugin.
+	Beside bool `json:"beside"`
 	// Tabs are the files that the person has open, and Unsaved the documents that differ from the disk.
 	Tabs    []paths.Path `json:"tabs"`
 	Unsaved []paths.Path `json:"unsaved"`
@@ -62,9 +64,11 @@ type FileChange struct {
 
 // FileSearch is a glob within the workspace's folders.
 type FileSearch struct {
-	Include string `json:"include"`
-	Exclude string `json:"exclude"`
-	Limit   int    `json:"limit"`
+	// Under narrows it to one directory.
+	Under   paths.Path `json:"under,omitzero"`
+	Include string     `json:"include"`
+	Exclude string     `json:"exclude"`
+	Limit   int        `json:"limit"`
 }
 
 // ScratchFiles maps names to contents.

@@ -42,6 +42,7 @@ export interface Changes {
   cursor: number;
   changes: FileChange[];
   lost: boolean;
+  beside: boolean;
   tabs: string[];
   unsaved: string[];
 }
@@ -89,6 +90,7 @@ export interface FileChange {
 }
 
 export interface FileSearch {
+  under?: string;
   include: string;
   exclude: string;
   limit: number;

@@ -58,6 +58,7 @@ func (l *changeLog) since(serial int) ([]change, int) {
 // poll is what a call learnt about the window at its start.
 type poll struct {
 	tabs, unsaved []paths.Path
+	beside        bool
 }
 
 // poll makes the log, the caches and the editor's open documents reflect every write before this call.
@@ -81,7 +82,7 @@ func (c *Call) poll(ctx context.Context) (*poll, error) {
 	if err := c.absorb(ctx, news); err != nil {
 		return nil, err
 	}
-	c.polled = &poll{tabs: news.Tabs, unsaved: news.Unsaved}
+	c.polled = &poll{tabs: news.Tabs, unsaved: news.Unsaved, beside: news.Beside}
 	return c.polled, nil
 }
 

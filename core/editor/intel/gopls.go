@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"deskbridge/core/language"
 	"deskbridge/core/paths"
 	"deskbridge/core/protocol"
 )
@@ -26,6 +25,16 @@ func (g *gopls) catchUp(ctx context.Context, c *Call, changes []change) error {
 }
 
 func (g *gopls) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {
+	roots, err := c.projectRoots(ctx, ".mod")
+	if err != nil {
+		return err
+	}
+	// gopls loads a module below the folder only while one of its files is open.
+	if !slices.Contains(c.info().Folders, roots.above(file)) {
+		if _, err := c.hold(ctx, file); err != nil {
+			return err
+		}
+	}
 	// gopls holds a request back until it has loaded the workspace, so only its absence gives a false empty answer.
 	if g.running.Load() {
 		if found, err := query(); found || err != nil {
@@ -35,7 +44,7 @@ func (g *gopls) ask(ctx context.Context, c *Call, file paths.Path, query func() 
 	if err := g.command(ctx, c, file, "gopls.views"); err != nil {
 		return err
 	}
-	_, err := query()
+	_, err = query()
 	return err
 }
 
@@ -60,58 +69,36 @@ func (g *gopls) command(ctx context.Context, c *Call, file paths.Path, name stri
 	return err
 }
 
-// anchors are one file of each module, since gopls loads a module below the folder only while a file of it is open.
 func (*gopls) anchors(ctx context.Context, c *Call, sources []paths.Path) ([]paths.Path, error) {
-	return c.onePerProject(ctx, sources, ".mod", func(paths.Path) int { return 0 })
-}
-
-// dependents needs only one file that is still there, since diagnose covers the workspace.
-func (g *gopls) dependents(ctx context.Context, c *Call, changes []change) ([]paths.Path, error) {
-	if slices.ContainsFunc(changes, func(changed change) bool { return g.serves(changed.File) && changed.Kind != protocol.Deleted }) {
-		return nil, nil
-	}
-	sources, err := c.SourceFiles(ctx)
-	if i := slices.IndexFunc(sources, g.serves); i >= 0 {
-		return sources[i : i+1], nil
-	}
-	return nil, err
-}
-
-func (g *gopls) diagnose(ctx context.Context, c *Call, request diagnosis) ([]language.FileDiagnostics, error) {
-	uris := make([]string, len(request.files))
-	for i, file := range request.files {
-		uris[i] = file.On(paths.Local).URI() // as the server's own machine sees it
-	}
-	// The command's reply can overtake the diagnostics that it caused, so a round that publishes nothing ends this.
-	var published protocol.Published
-	reports := -1
-	settled, err := eventually(ctx, reportPatience+checkingBudget, func() (bool, error) {
-		err := g.command(ctx, c, request.files[0], "gopls.diagnose_files", map[string]any{"Files": uris})
-		if err == nil {
-			published, err = c.published(ctx)
+	return c.onePerProject(ctx, sources, ".mod", func(file paths.Path) int {
+		if c.isIgnoredByGo(file) {
+			return 0
 		}
-		quiet := published.Reports == reports
-		reports = published.Reports
-		return quiet, err
+		return 1
 	})
+}
+
+// dependents needs only one file of each module that changed, since diagnose covers whole modules.
+func (g *gopls) dependents(ctx context.Context, c *Call, changes []change) ([]paths.Path, error) {
+	sources, err := c.SourceFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
-
-	unchecked := ""
-	if !settled {
-		unchecked = "gopls is still publishing"
+	roots, err := c.projectRoots(ctx, ".mod")
+	if err != nil {
+		return nil, err
 	}
-	var results []language.FileDiagnostics
-	clean := setOf(request.files)
-	for _, known := range published.Files {
-		if g.serves(known.File) {
-			delete(clean, known.File)
-			results = append(results, language.FileDiagnostics{File: known.File, Diagnostics: known.Diagnostics, Unchecked: unchecked})
+	uncovered := map[paths.Path]bool{}
+	for _, changed := range changes {
+		uncovered[roots.above(changed.File)] = true
+	}
+	for _, changed := range changes {
+		if g.serves(changed.File) && changed.Kind != protocol.Deleted {
+			delete(uncovered, roots.above(changed.File))
 		}
 	}
-	for file := range clean {
-		results = append(results, language.FileDiagnostics{File: file, Unchecked: unchecked})
+	if len(uncovered) == 0 {
+		return nil, nil
 	}
-	return results, nil
+	return g.anchors(ctx, c, keep(sources, func(file paths.Path) bool { return g.serves(file) && uncovered[roots.above(file)] }))
 }

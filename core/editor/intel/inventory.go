@@ -10,7 +10,13 @@ import (
 	"deskbridge/core/protocol"
 )
 
-const maxInventory = 100_000
+const (
+	maxInventory = 100_000
+	// maxRelisted is where one search of the workspace becomes quicker than one for each new directory.
+	maxRelisted = 3
+	// dependencyFolder is reported as one change, whatever happens in it.
+	dependencyFolder = "node_modules"
+)
 
 var (
 	// codeExtensions are the files that a language server is expected for.
@@ -56,21 +62,48 @@ func (c *Call) listing(ctx context.Context) (listing, error) {
 
 	changes, serial := c.changes.since(known.serial)
 	folders := c.info().Folders
-	if !slices.Equal(folders, known.folders) || slices.ContainsFunc(changes, func(changed change) bool { return changed.Directory }) {
-		found, err := protocol.FindFiles.Call(ctx, c.conn, protocol.FileSearch{
-			Include: "**/{*" + strings.Join(codeExtensions, ",*") + "," + strings.Join(projectFileNames, ",") + "}",
-			Exclude: "**/{node_modules,.git,.venv,venv,__pycache__}/**", Limit: maxInventory,
-		})
+	directories := keep(changes, func(changed change) bool { return changed.Directory && changed.File.Name() != dependencyFolder })
+	listed := known.listing
+	switch {
+	case !slices.Equal(folders, known.folders) || len(directories) > maxRelisted:
+		found, err := c.find(ctx, paths.Path{})
 		if err != nil {
 			return listing{}, err
 		}
-		slices.SortFunc(found, paths.Path.Compare)
-		known.listing, known.folders = listing{keep(found, isCode), keep(found, isProjectFile)}, folders
-	} else if len(changes) > 0 {
-		known.listing = listing{follow(known.sources, changes, isCode), follow(known.projectFiles, changes, isProjectFile)}
+		listed = listing{}.with(found)
+	case len(changes) > 0:
+		listed = listing{follow(listed.sources, changes, isCode), follow(listed.projectFiles, changes, isProjectFile)}
+		for _, changed := range directories {
+			outside := func(file paths.Path) bool { return !changed.covers(file) }
+			listed = listing{keep(listed.sources, outside), keep(listed.projectFiles, outside)}
+		}
+		// Only now, since a directory that is gone may have been replaced along with its parent.
+		for _, changed := range keep(directories, func(changed change) bool { return changed.Kind != protocol.Deleted }) {
+			found, err := c.find(ctx, changed.File)
+			if err != nil {
+				return listing{}, err
+			}
+			listed = listed.with(found)
+		}
 	}
-	known.serial = serial
-	return known.listing, nil
+	known.listing, known.folders, known.serial = listed, folders, serial
+	return listed, nil
+}
+
+func (l listing) with(files []paths.Path) listing {
+	merge := func(known []paths.Path, belongs func(paths.Path) bool) []paths.Path {
+		return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(known, keep(files, belongs))), paths.Path.Compare))
+	}
+	return listing{merge(l.sources, isCode), merge(l.projectFiles, isProjectFile)}
+}
+
+// find lists a directory, or the whole workspace for the zero path.
+func (c *Call) find(ctx context.Context, under paths.Path) ([]paths.Path, error) {
+	return protocol.FindFiles.Call(ctx, c.conn, protocol.FileSearch{
+		Under:   under,
+		Include: "**/{*" + strings.Join(codeExtensions, ",*") + "," + strings.Join(projectFileNames, ",") + "}",
+		Exclude: "**/{" + dependencyFolder + ",.git,.venv,venv,__pycache__}/**", Limit: maxInventory,
+	})
 }
 
 // follow applies changes to a sorted list of the files that belong.

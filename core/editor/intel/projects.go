@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"deskbridge/core/paths"
 )
@@ -64,4 +65,11 @@ func (c *Call) onePerProject(ctx context.Context, files []paths.Path, projectExt
 		picked = picked[:maxProjects]
 	}
 	return picked, err
+}
+
+// stepsTo are the names on the way from a file's workspace folder down to it.
+func (c *Call) stepsTo(file paths.Path) []string {
+	spelled, folder, _ := c.info().Hold(file)
+	relative, _ := spelled.Within(folder)
+	return strings.Split(relative, "/")
 }

@@ -61,7 +61,7 @@ func (t *typeScript) dependents(ctx context.Context, c *Call, changes []change) 
 func (x *importIndex) affectsEverything(changed change) bool {
 	name := changed.File.Name()
 	isConfiguration := name == "package.json" || strings.HasSuffix(name, ".json") && strings.Contains(name, "sconfig")
-	if isConfiguration || name == "node_modules" {
+	if isConfiguration || name == dependencyFolder {
 		x.aliases = nil
 		return true
 	}

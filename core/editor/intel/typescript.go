@@ -21,10 +21,11 @@ var tsExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs"
 
 // typeScript can be asked for any file's diagnostics, open or not.
 type typeScript struct {
-	// loaded holds the directories for which tsserver has been made to look for a project.
-	loaded  sync.Map
-	started atomic.Bool
-	imports importIndex
+	// loaded holds the project roots that tsserver has been made to load.
+	loaded        sync.Map
+	started       atomic.Bool
+	semanticUntil atomic.Int64
+	imports       importIndex
 }
 
 func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExtensions, file.Ext()) }
@@ -32,47 +33,64 @@ func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExten
 func (t *typeScript) minds(file paths.Path) bool { return t.serves(file) || file.Ext() == ".json" }
 
 func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) error {
-	// The plugin is there only if an extension of ours runs beside the files.
-	if err := c.tsRequest(ctx, nil, "_deskbridge/sync", syncRequestFor(changes)); err == nil || errors.Is(err, errAbsent) {
-		return err
+	structural := keep(changes, func(changed change) bool { return changed.Directory || !t.serves(changed.File) })
+	if len(structural) > 0 {
+		t.loaded.Clear()
+	}
+	if c.syncThroughPlugin(ctx, changes) {
+		return c.awaitWatcher(ctx, structural, tsGathering)
 	}
 	sources, others := splitChanges(t, changes)
 	for _, changed := range changes {
-		// Opening a new file would not mend the imports that failed to find it.
-		if changed.Kind == protocol.Created && slices.Contains(sources, changed.File) {
-			if _, err := c.tsPull(ctx, syntaxPass, changed.File); err != nil {
-				others = append(others, changed)
-			}
+		if changed.Kind != protocol.Created || !slices.Contains(sources, changed.File) {
+			continue
+		}
+		// A file that was only replaced is known to tsserver. A new one must come through its watcher, and stay
+		// closed until then, or the imports that failed to find it are not tried again.
+		if _, err := c.tsPull(ctx, syntaxPass, changed.File); err != nil {
+			sources, others = keep(sources, func(file paths.Path) bool { return file != changed.File }), append(others, changed)
 		}
 	}
 	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, tsGathering))
 }
 
-type syncRequest struct {
-	Changes []syncChange `json:"changes"`
-}
-
-type syncChange struct {
-	File      string `json:"file"`
-	Directory bool   `json:"directory"`
-}
-
-func syncRequestFor(changes []change) syncRequest {
-	request := syncRequest{make([]syncChange, len(changes))}
-	for i, changed := range changes {
-		request.Changes[i] = syncChange{changed.File.String(), changed.Directory}
+// syncThroughPlugin tells tsserver of changed sources at once. It reports false if there is no plugin, no project
+// has loaded it yet, or this version of TypeScript is strange to it.
+func (c *Call) syncThroughPlugin(ctx context.Context, changes []change) bool {
+	if polled, err := c.poll(ctx); err != nil || !polled.beside {
+		return false
 	}
-	return request
+	type entry struct {
+		File      string `json:"file"`
+		Directory bool   `json:"directory"`
+	}
+	entries := make([]entry, len(changes))
+	for i, changed := range changes {
+		entries[i] = entry{changed.File.String(), changed.Directory}
+	}
+	return c.tsRequest(ctx, nil, "_deskbridge/sync", map[string]any{"changes": entries}) == nil
 }
 
 // inProject runs a request about a file, and gets tsserver to load the file's project if need be.
 func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, request func() error) error {
-	// A closed file may be known only as another project's import, where other options apply.
-	if _, known := t.loaded.Load(file.Dir()); known {
+	roots, err := c.projectRoots(ctx, ".json")
+	if err != nil {
+		return err
+	}
+	// Until its own project has loaded, a file may be known as another's import, where other options apply.
+	root := roots.above(file)
+	if _, known := t.loaded.Load(root); known {
 		if err := request(); !errors.Is(err, errNoProject) {
 			return err
 		}
 	}
+	if err = t.load(ctx, c, file, request); err == nil {
+		t.loaded.Store(root, true)
+	}
+	return err
+}
+
+func (t *typeScript) load(ctx context.Context, c *Call, file paths.Path, request func() error) error {
 	if !t.started.Load() {
 		// Any request starts the server, which a nudge needs to be running.
 		if _, err := c.tsPull(ctx, syntaxPass, file); errors.Is(err, errAbsent) {
@@ -92,7 +110,6 @@ func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, re
 	}
 	if err == nil {
 		t.started.Store(true)
-		t.loaded.Store(file.Dir(), true)
 	}
 	return err
 }
@@ -100,10 +117,8 @@ func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, re
 // ask guards against the editor's second tsserver, which knows single files only and answers while the real one
 // loads a project. The real one answers in order, so a query that overtakes a probe sent before it came from the other.
 func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {
-	if _, known := t.loaded.Load(file.Dir()); !known {
-		if err := t.leaveSyntaxMode(ctx, c, file); err != nil {
-			return err
-		}
+	if err := t.leaveSyntaxMode(ctx, c, file); err != nil {
+		return err
 	}
 	return t.inProject(ctx, c, file, func() error {
 		probed := make(chan error, 1)
@@ -129,9 +144,11 @@ func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query fu
 // configured project has loaded or a tab has been checked, so an empty project is loaded for it.
 func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Path) error {
 	roots, err := c.projectRoots(ctx, ".json")
-	if err != nil || !roots.above(file).IsZero() {
+	if err != nil || !roots.above(file).IsZero() || time.Now().UnixNano() < t.semanticUntil.Load() {
 		return err
 	}
+	// Not once and for all, since the server may restart.
+	t.semanticUntil.Store(time.Now().Add(absenceMemory).UnixNano())
 	scratch, err := protocol.WriteScratch.Call(ctx, c.conn, protocol.ScratchFiles{Files: map[string]string{
 		"tsconfig.json": `{"compilerOptions": {"noLib": true, "types": []}, "files": ["empty.ts"]}`, "empty.ts": "export {};\n",
 	}})
@@ -140,7 +157,7 @@ func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Pa
 		return nil //nolint:nilerr // the note says what is lost
 	}
 	empty := scratch.Join("empty.ts")
-	return t.inProject(ctx, c, empty, func() error {
+	return t.load(ctx, c, empty, func() error {
 		_, err := c.tsPull(ctx, syntaxPass, empty)
 		return err
 	})
@@ -162,9 +179,7 @@ func (*typeScript) anchors(ctx context.Context, c *Call, sources []paths.Path) (
 
 // isGenerated guesses from its place that a file is a build's output.
 func (c *Call) isGenerated(file paths.Path) bool {
-	_, folder, _ := c.info().Hold(file)
-	relative, _ := file.Within(folder)
-	return slices.ContainsFunc(strings.Split(relative, "/"), func(name string) bool {
+	return slices.ContainsFunc(c.stepsTo(file), func(name string) bool {
 		return slices.Contains([]string{"dist", "build", "out", "coverage", ".next", ".nuxt", ".cache"}, name)
 	})
 }

@@ -18,7 +18,10 @@ export function fileHandlers(scratch: Scratch, disk?: Disk) {
   return {
     'files/stat': ({ files = [] }) => Promise.all(files.map((file) => stat(toUri(file)))),
 
-    'files/find': async ({ include, exclude, limit }, token) => (await vscode.workspace.findFiles(include, exclude, limit, token)).map(fromUri),
+    async 'files/find'({ under, include, exclude, limit }, token) {
+      const pattern = under ? new vscode.RelativePattern(toUri(under), include) : include;
+      return (await vscode.workspace.findFiles(pattern, exclude, limit, token)).map(fromUri);
+    },
 
     async 'files/scratch'({ files }) {
       for (const [name, content] of Object.entries(files)) await scratch.write(name, content);

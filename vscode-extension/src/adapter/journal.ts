@@ -123,6 +123,7 @@ export function journalHandlers(subscriptions: vscode.Disposable[], scratch: Scr
       await catchUp();
       return {
         ...journal.read(query),
+        beside: disk !== undefined,
         tabs: allTabs().flatMap((tab) => fileOf(tab) ?? []).map(fromUri),
         unsaved: vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => fromUri(uri)),
       };
