@@ -2,4 +2,4 @@ package code
 
 import "deskbridge/core/tool"
 
-var exploringTools []*tool.Tool
+var exploringTools = []*tool.Tool{findReferences, getHover, getDocumentSymbols}

@@ -72,3 +72,15 @@ func nothingAt(ctx context.Context, w *workspace.Workspace, what string, at lang
 	row, err := listPlaces(ctx, w, []language.Point{at}, 1)
 	return "The language server has no " + what + " for " + row, err
 }
+
+// locationsOf follows a symbol, but not into a secret file.
+func locationsOf(ctx context.Context, w *workspace.Workspace, kind language.LocationKind, at language.Point) ([]language.Location, error) {
+	found, err := w.Language.Locations(ctx, kind, at)
+	if len(found) == 0 {
+		return nil, err
+	}
+	if found = slices.DeleteFunc(found, func(location language.Location) bool { return w.IsSecret(location.File) }); len(found) == 0 {
+		return nil, errSecretSymbol
+	}
+	return found, err
+}

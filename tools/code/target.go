@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"deskbridge/core/language"
+	"deskbridge/core/position"
 	"deskbridge/core/tool"
 	"deskbridge/core/workspace"
 )
 
 // target is how an agent points at a symbol. The server's instructions explain it once for all tools.
 type target struct {
-	Symbol string `json:"symbol,omitempty" jsonschema:"Such as add or Server.Run; path and line narrow it"`
+	Symbol string `json:"symbol,omitempty"`
 	Path   string `json:"path,omitempty"`
 	Line   int    `json:"line,omitempty" min:"1"`
 	Column int    `json:"column,omitempty" min:"1"`
@@ -47,7 +49,28 @@ func (t target) locate(ctx context.Context, w *workspace.Workspace) (language.Po
 		return language.Point{}, err
 	}
 	at, err := document.Text.Locate(t.Line, t.Column)
-	return language.Point{File: file, Position: at}, err
+	point := language.Point{File: file, Position: at}
+	if err == nil && wordAt(document.Text, at) == "" && !inImportPath(document.Text, at) {
+		return language.Point{}, &notOnName{point, place(w, document, point), document.Text.Excerpt(at)}
+	}
+	return point, err
+}
+
+// notOnName refuses a column between names, where a server would answer for a neighbour.
+type notOnName struct {
+	at             language.Point
+	place, excerpt string
+}
+
+func (e *notOnName) Error() string {
+	return fmt.Sprintf("%s is not on a name. Pass symbol instead of column. The line is: %s", e.place, e.excerpt)
+}
+
+var openImportPath = regexp.MustCompile(`(?:^\s*|\b(?:from|import|require|include)[ (]*)["'][^"']*$`)
+
+func inImportPath(source *position.Text, at position.Position) bool {
+	before, _ := splitLine(source, at)
+	return openImportPath.MatchString(before)
 }
 
 // targets is one target, or several for a tool that only reads.
@@ -73,13 +96,21 @@ func (t targets) NamedPaths() []string {
 
 // each answers for every target. One that fails does not cost the others their answers.
 func (t targets) each(ctx context.Context, call *tool.Call, answer func(language.Point) (string, error)) (string, error) {
+	return t.eachTarget(ctx, func(one target) (string, error) {
+		at, err := one.locate(ctx, call.Workspace)
+		if err != nil {
+			return "", err
+		}
+		return answer(at)
+	})
+}
+
+func (t targets) eachTarget(ctx context.Context, answer func(target) (string, error)) (string, error) {
 	all := t.all()
 	parts, failures := make([]string, len(all)), 0
 	for i, one := range all {
-		at, err := one.locate(ctx, call.Workspace)
-		if err == nil {
-			parts[i], err = answer(at)
-		}
+		var err error
+		parts[i], err = answer(one)
 		if len(all) == 1 || ctx.Err() != nil {
 			return parts[i], err
 		}

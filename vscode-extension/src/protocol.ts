@@ -28,11 +28,32 @@ export interface EditorRequests {
   'host/run': { params: HostCommand; result: string };
   'files/stat': { params: Files; result: FileStat[] };
   'documents/read': { params: Files; result: DocumentText[] };
+  'language/hover': { params: Point; result: string[] };
+  'language/signatures': { params: Point; result: Signature[] };
+  'language/related': { params: RelationQuery; result: Family[] };
+  'language/annotations': { params: AnnotationQuery; result: Annotated[] };
   'diagnostics/get': { params: Files; result: Published };
   'language/locations': { params: LocationQuery; result: Location[] };
   'language/outline': { params: OneFile; result: Symbol[] };
   'language/search': { params: SymbolQuery; result: Symbol[] };
   'commands/execute': { params: Command; result: CommandResult };
+}
+
+export interface Annotated {
+  annotations: Annotation[];
+}
+
+export interface Annotation {
+  range: Range;
+  label?: string;
+}
+
+export type AnnotationKind = 'inlay_hints' | 'code_lens' | 'semantic_tokens' | 'folding' | 'selection_ranges' | 'links';
+
+export interface AnnotationQuery {
+  file: string;
+  range: Range;
+  kind: AnnotationKind;
 }
 
 export type ChangeKind = 'created' | 'modified' | 'deleted';
@@ -81,6 +102,11 @@ export interface DocumentText {
 }
 
 export type EntryKind = 'missing' | 'file' | 'directory';
+
+export interface Family {
+  head: Symbol;
+  relatives: Relative[];
+}
 
 export interface FileChange {
   file: string;
@@ -165,6 +191,11 @@ export interface OneFile {
   file: string;
 }
 
+export interface Point {
+  file: string;
+  position: Position;
+}
+
 export interface Position {
   line: number;
   character: number;
@@ -196,6 +227,26 @@ export interface Range {
   end: Position;
 }
 
+export type Relation = 'callers' | 'callees' | 'supertypes' | 'subtypes';
+
+export interface RelationQuery {
+  file: string;
+  position: Position;
+  relation: Relation;
+}
+
+export interface Relative {
+  file: string;
+  range: Range;
+  extent?: Range;
+  name: string;
+  kind: string;
+  detail?: string;
+  container?: string;
+  children?: Symbol[];
+  calls?: Range[];
+}
+
 export interface Reply {
   text: string;
 }
@@ -225,6 +276,13 @@ export interface Settled {
 }
 
 export type Severity = 'info' | 'warning' | 'error';
+
+export interface Signature {
+  label: string;
+  active: boolean;
+  parameter?: string;
+  documentation?: string;
+}
 
 export interface Step {
   text: string;

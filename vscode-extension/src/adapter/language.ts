@@ -11,10 +11,13 @@ const locationCommands: Record<LocationKind, string> = {
   references: 'Reference',
 };
 
-/** Asks every provider of a language feature. */
-export async function provide<Item>(feature: string, ...args: unknown[]): Promise<Item[]> {
-  return (await vscode.commands.executeCommand<Item[] | undefined>(`vscode.execute${feature}Provider`, ...args)) ?? [];
+/** Runs one of the editor's commands that answer with a list. */
+export async function list<Item>(command: string, ...args: unknown[]): Promise<Item[]> {
+  return (await vscode.commands.executeCommand<Item[] | undefined>(`vscode.${command}`, ...args)) ?? [];
 }
+
+/** Asks every provider of a language feature. */
+export const provide = <Item>(feature: string, ...args: unknown[]): Promise<Item[]> => list(`execute${feature}Provider`, ...args);
 
 export const languageHandlers = {
   'language/locations': async ({ kind, file, position }) =>

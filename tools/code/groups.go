@@ -1,0 +1,80 @@
+package code
+
+import (
+	"iter"
+	"strings"
+
+	"deskbridge/core/language"
+	"deskbridge/core/paths"
+	"deskbridge/core/workspace"
+)
+
+// fileGroup is the places in one file.
+type fileGroup struct {
+	name   string
+	source workspace.Document
+	points []language.Point
+	labels []string
+}
+
+type fileGroups []fileGroup
+
+func groupByFile(w *workspace.Workspace, points []language.Point, sources map[paths.Path]workspace.Document) fileGroups {
+	var groups fileGroups
+	for inFile := range runsByFile(points) {
+		group := fileGroup{name: w.Name(inFile[0].File), source: sources[inFile[0].File], points: inFile}
+		for _, at := range inFile {
+			group.labels = append(group.labels, lineAndColumn(group.source, at))
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func (groups fileGroups) budget() (bytes int) {
+	for _, group := range groups {
+		bytes += len(group.points) * (locationBytes + len(group.name))
+	}
+	return bytes / compression
+}
+
+// render gives each file a row, and below it a row for each line whose source is shown.
+func (groups fileGroups) render(width int) string {
+	var rows []string
+	for _, group := range groups {
+		source := group.source.Text
+		if width == 0 || source == nil {
+			rows = append(rows, group.name+" "+strings.Join(group.labels, " "))
+			continue
+		}
+		rows = append(rows, group.name)
+		first := 0
+		for onLine := range runs(group.points, func(at language.Point) int { return at.Position.Line }) {
+			excerpt := "import"
+			if at := onLine[0].Position; width == wholeLine || !strings.HasPrefix(source.Line(at.Line), "import ") {
+				excerpt = clip(source, at, width)
+			}
+			rows = append(rows, strings.Join(group.labels[first:first+len(onLine)], " ")+" "+excerpt)
+			first += len(onLine)
+		}
+	}
+	return strings.Join(rows, "\n")
+}
+
+// runs cuts a list wherever the key changes.
+func runs[Item any, Key comparable](items []Item, key func(Item) Key) iter.Seq[[]Item] {
+	return func(yield func([]Item) bool) {
+		for start, end := 0, 1; start < len(items); end++ {
+			if end == len(items) || key(items[end]) != key(items[start]) {
+				if !yield(items[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
+
+func runsByFile(points []language.Point) iter.Seq[[]language.Point] {
+	return runs(points, func(at language.Point) paths.Path { return at.File })
+}
