@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { bundle } from './bundle.mjs';
+import { stageCompanion, stagePlugin } from './companion.mjs';
 import { writeLicenses } from './notices.mjs';
-import { extensionDir } from './project.mjs';
+import { distDir, extensionDir } from './project.mjs';
 import { replaceFile, withScratchDir } from './staging.mjs';
 import { binaryName, vsixPath } from './targets.mjs';
 import { unlessUnchanged } from './unchanged.mjs';
@@ -29,8 +30,20 @@ export function buildVsix(target, coreFile, outFile = vsixPath(target)) {
       entry: path.join(extensionDir, 'src', 'extension.ts'),
       outFile: path.join(dir, 'dist', 'extension.js'),
     });
+    await stagePlugin(dir);
+    fs.copyFileSync(await buildCompanion(), path.join(dir, 'dist', 'companion.vsix'));
     await writeLicenses(dir, target, npmPackageDirs);
     await unlessUnchanged(dir, outFile, () => packVsix(dir, outFile, target));
+    return outFile;
+  });
+}
+
+/** Makes the companion's VSIX, which is the same for every platform. */
+export function buildCompanion() {
+  const outFile = path.join(distDir, 'companion', 'companion.vsix');
+  return withScratchDir(async (dir) => {
+    await stageCompanion(dir);
+    await unlessUnchanged(dir, outFile, () => packVsix(dir, outFile));
     return outFile;
   });
 }
@@ -52,7 +65,8 @@ export async function packVsix(dir, outFile, target) {
       cwd: dir,
       packagePath: draft,
       target: target?.name,
-      dependencies: false,
+      dependencies: fs.existsSync(path.join(dir, 'node_modules')),
+      useYarn: false,
       allowMissingRepository: true,
       rewriteRelativeLinks: false,
       skipLicense: true,

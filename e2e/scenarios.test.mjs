@@ -11,7 +11,7 @@ const scenarios = fs
   .filter((file) => file.endsWith('.txt') && new RegExp(process.env.ONLY ?? '').test(file))
   .sort();
 
-for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
+for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote', 'companion']) {
   describe(`scenarios, ${arrangement}`, () => {
     const root = scratchDir('scenarios');
     let deskbridge;

@@ -49,6 +49,11 @@ func (w *Window) Info() workspace.Info {
 	info := workspace.Info{Editor: state.AppName + " " + state.AppVersion, Trusted: state.Trusted}
 	if state.Remote {
 		info.Host = unknownHost
+		if state.Companion {
+			info.Editor += ", with the companion"
+		} else {
+			info.Editor += ", without the companion"
+		}
 	}
 	for i, folder := range state.Folders {
 		// A remote window can list a folder of this machine too, which that host's token must not reach.

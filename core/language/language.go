@@ -18,6 +18,8 @@ type Service interface {
 	Diagnose(ctx context.Context, files []paths.Path, least Level) ([]FileDiagnostics, error)
 	// Survey is Diagnose for the files with known problems, the changed ones and those that depend on them.
 	Survey(ctx context.Context, least Level) ([]FileDiagnostics, error)
+	// AwaitChange returns once diagnostics may differ from those that the call has had.
+	AwaitChange(ctx context.Context) error
 	// DiagnoseAround is Diagnose for some files and those that depend on them.
 	DiagnoseAround(ctx context.Context, files []paths.Path, least Level) ([]FileDiagnostics, error)
 

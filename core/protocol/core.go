@@ -53,7 +53,9 @@ type WindowState struct {
 	// RealFolders are the same folders with their symbolic links resolved, as far as that is known.
 	RealFolders []paths.Path `json:"realFolders"`
 	// Remote says that the workspace is on another machine than the extension.
-	Remote  bool `json:"remote"`
-	Focused bool `json:"focused"`
-	Trusted bool `json:"trusted"`
+	Remote bool `json:"remote"`
+	// Companion says that the companion runs on that machine.
+	Companion bool `json:"companion"`
+	Focused   bool `json:"focused"`
+	Trusted   bool `json:"trusted"`
 }

@@ -8,7 +8,7 @@ import (
 
 // Info describes a window.
 type Info struct {
-	// Editor is the program's name and version.
+	// Editor is the program's name, version and arrangement.
 	Editor  string
 	Host    paths.Host
 	Folders []paths.Path

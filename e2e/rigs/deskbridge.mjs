@@ -1,5 +1,5 @@
 // An editor with the built Deskbridge in it, arranged as a local window or as Remote-SSH.
-import { hostTarget, vsixPath } from '../../build/index.mjs';
+import { buildCompanion, hostTarget, vsixPath } from '../../build/index.mjs';
 import { connectAgent } from './agent.mjs';
 import { startEditor } from './editor.mjs';
 import { startLaptopSide } from './laptop-side.mjs';
@@ -9,7 +9,7 @@ import { withTeardown } from './teardown.mjs';
 /** @typedef {Awaited<ReturnType<typeof startDeskbridge>>} Deskbridge */
 
 /**
- * @param {Parameters<typeof startEditor>[0] & { arrangement?: 'local' | 'remote', root?: string, port?: number }} options
+ * @param {Parameters<typeof startEditor>[0] & { arrangement?: 'local' | 'remote' | 'companion', root?: string, port?: number }} options
  *   `root` holds all of the workspace's folders, and defaults to `folder`.
  */
 export function startDeskbridge({ arrangement = 'local', root, port: wantedPort, settings, env, vsix = [], ...editorOptions }) {
@@ -24,7 +24,7 @@ export function startDeskbridge({ arrangement = 'local', root, port: wantedPort,
     }
     const editor = await startEditor({
       ...editorOptions,
-      vsix: [laptop?.extension ?? vsixPath(hostTarget()), vsix].flat(),
+      vsix: [laptop?.extension ?? vsixPath(hostTarget()), arrangement === 'companion' ? await buildCompanion() : [], vsix].flat(),
       settings: { 'deskbridge.port': port, ...settings },
       env: laptop ? {} : coreEnv,
     });

@@ -37,10 +37,12 @@ export function startLaptopSide({ env, hidden = [] }) {
     });
 
     const unpacked = scratchDir('laptop-side');
-    await outputOf(['unzip', '-q', vsixPath(hostTarget()), '-x', 'extension/bin/*', '-d', unpacked], { env: cleanEnv(unpacked) });
+    await outputOf(['unzip', '-q', vsixPath(hostTarget()), '-x', 'extension/bin/*', 'extension/node_modules/*', '-d', unpacked], { env: cleanEnv(unpacked) });
     const extension = path.join(unpacked, 'extension');
     const { main, ...manifest } = readJson(path.join(extension, 'package.json'));
     fs.rmSync(path.join(extension, main));
+    // A laptop's extension cannot plug into a remote tsserver.
+    delete manifest.contributes.typescriptServerPlugins;
     writeFiles(extension, {
       'package.json': { ...manifest, browser: main, extensionKind: ['ui'], relay: `ws://127.0.0.1:${relay.address().port}` },
     });

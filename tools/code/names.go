@@ -108,4 +108,6 @@ func nameAt(source workspace.Document, at language.Point) string {
 }
 
 // label is a server's name for a symbol, which can be a whole expression.
-func label(symbol language.Symbol) string { return text.Elide(text.OneLine(symbol.Name), maxNameLength) }
+func label(symbol language.Symbol) string {
+	return text.Elide(text.OneLine(symbol.Name), maxNameLength)
+}

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Disk } from './adapter/disk';
 import { exploreHandlers } from './adapter/explore';
-import type { Handlers } from './adapter/handlers';
+import { uncancelled, type Handlers } from './adapter/handlers';
 import { hostHandlers } from './adapter/host';
 import { languageHandlers } from './adapter/language';
 import { messageHandlers } from './adapter/messages';
@@ -12,6 +12,7 @@ import { viewHandlers } from './adapter/view';
 import { isRemoteWindow, watchWindow } from './adapter/windowState';
 import { workspaceHandlers } from './adapter/workspace';
 import { writeHandlers } from './adapter/write';
+import { startCompanion } from './companion';
 import { Core, type Launcher } from './core';
 import type { Manifest } from './settings';
 import { registerCommands } from './ui/commands';
@@ -22,6 +23,8 @@ export function startDeskbridge(context: vscode.ExtensionContext, launch: Launch
   const { subscriptions } = context;
   const log = vscode.window.createOutputChannel('Deskbridge', { log: true });
   const disk = isRemoteWindow(context) ? undefined : localDisk;
+  const beside = workspaceHandlers(subscriptions, log, disk);
+  const companion = startCompanion(context, log);
   const handlers: Handlers = {
     ...messageHandlers(log),
     ...questionHandlers(subscriptions),
@@ -31,12 +34,11 @@ export function startDeskbridge(context: vscode.ExtensionContext, launch: Launch
     ...exploreHandlers,
     ...refactorHandlers,
     ...writeHandlers,
-    ...workspaceHandlers(subscriptions, log, disk),
+    ...(companion?.route(beside) ?? beside),
   };
-  const window = watchWindow(context, async (folder) => (await handlers['files/stat']({ files: [folder] }, never))[0]?.real);
+  const realPath = async (folder: string) => (await handlers['files/stat']({ files: [folder] }, uncancelled))[0]?.real;
+  const window = watchWindow(context, realPath, companion);
   const core = new Core({ launch, handlers, window, log, manifest: context.extension.packageJSON as Manifest });
   subscriptions.push(core, showState(core), welcome(context, core), ...registerCommands(context, core, log), log);
   core.start();
 }
-
-const never = new vscode.CancellationTokenSource().token;

@@ -325,6 +325,7 @@ export interface WindowState {
   folders: string[];
   realFolders: string[];
   remote: boolean;
+  companion: boolean;
   focused: boolean;
   trusted: boolean;
 }

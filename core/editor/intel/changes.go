@@ -47,8 +47,8 @@ type changeLog struct {
 func (l *changeLog) since(serial int) ([]change, int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if serial == l.serial {
-		return nil, serial
+	if serial >= l.serial {
+		return nil, l.serial
 	}
 	changes := slices.DeleteFunc(slices.Collect(maps.Values(l.byPath)), func(c change) bool { return c.serial <= serial })
 	slices.SortFunc(changes, func(a, b change) int { return a.serial - b.serial })

@@ -2,6 +2,7 @@ package intel
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -72,102 +73,6 @@ func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.File
 	return results, err
 }
 
-// survey remembers between calls which files a call with no paths must check.
-type survey struct {
-	planning turn
-	serial   int
-
-	mu sync.Mutex
-	// due are the files that a change may have broken, or that had problems when last checked.
-	due []paths.Path
-}
-
-func (s *survey) add(files []paths.Path) []paths.Path {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.due = paths.Unique(slices.Concat(files, s.due))
-	return s.due
-}
-
-func (s *survey) drop(files map[paths.Path]bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.due = slices.DeleteFunc(slices.Clone(s.due), func(file paths.Path) bool { return files[file] })
-}
-
-// record keeps the files with problems due, behind the ones that have yet to be checked.
-func (s *survey) record(results []language.FileDiagnostics) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	due := slices.Clone(s.due)
-	for _, result := range results {
-		if len(result.Diagnostics) > 0 {
-			due = append(due, result.File)
-		}
-	}
-	s.due = paths.Unique(due)
-}
-
-// Survey checks the open files, those with known problems, and all that changes since the last survey may affect.
-func (c *Call) Survey(ctx context.Context, least language.Level) ([]language.FileDiagnostics, error) {
-	if !c.info().Trusted {
-		return nil, errUntrusted
-	}
-	// One survey at a time, or a file could be struck off by a check that began before its latest change.
-	if err := c.survey.planning.take(ctx); err != nil {
-		return nil, err
-	}
-	defer c.survey.planning.release()
-	files, err := c.dueFiles(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// Warnings are always fetched, so that a file with one stays due for a later call that wants them.
-	fetched := language.Warning
-	if least.Rank() > fetched.Rank() {
-		fetched = least
-	}
-	results, err := c.diagnose(ctx, diagnosis{files: files, least: fetched})
-	if err != nil {
-		return nil, err
-	}
-
-	done := setOf(files)
-	for _, result := range results {
-		done[result.File] = result.Unchecked != outOfTime
-	}
-	c.survey.drop(done)
-	c.survey.record(results)
-	for i := range results {
-		results[i].Diagnostics = language.AtLeast(least, results[i].Diagnostics)
-	}
-	return results, nil
-}
-
-func (c *Call) dueFiles(ctx context.Context) ([]paths.Path, error) {
-	polled, err := c.poll(ctx)
-	if err != nil {
-		return nil, err
-	}
-	changes, serial := c.changes.since(c.survey.serial)
-	affected, err := c.affectedBy(ctx, changes)
-	if err != nil {
-		return nil, err
-	}
-	files := c.survey.add(affected)
-	c.survey.serial = serial
-
-	published, err := c.published(ctx)
-	if err != nil {
-		return nil, err
-	}
-	files = slices.Concat(files, keep(polled.tabs, isCode))
-	for _, known := range published.Files {
-		files = append(files, known.File)
-	}
-	return c.existing(ctx, paths.Unique(files))
-}
-
 // affectedBy lists the changed source files, then those that depend on them.
 func (c *Call) affectedBy(ctx context.Context, changes []change) ([]paths.Path, error) {
 	var affected []paths.Path
@@ -218,4 +123,29 @@ func setOf(files []paths.Path) map[paths.Path]bool {
 		set[file] = true
 	}
 	return set
+}
+
+// changeInterval is how often a wait looks for news.
+const changeInterval = 100 * time.Millisecond
+
+// AwaitChange waits for a write or a report.
+func (c *Call) AwaitChange(ctx context.Context) error {
+	for {
+		published, err := c.published(ctx, c.info().Folders...) // only the count matters
+		if err != nil {
+			return err
+		}
+		if err := c.pollAgain(ctx); err != nil {
+			return err
+		}
+		_, serial := c.changes.since(math.MaxInt)
+		// What happened before a call's first wait is not known, so that one ends at once.
+		if seen := [2]int{serial, published.Reports}; c.awaited == nil || seen != *c.awaited {
+			c.awaited = &seen
+			return nil
+		}
+		if err := sleep(ctx, changeInterval); err != nil {
+			return err
+		}
+	}
 }

@@ -48,6 +48,8 @@ type Call struct {
 
 	polling turn
 	polled  *poll
+	// awaited counts the changes and the reports up to the latest AwaitChange.
+	awaited *[2]int
 
 	mu      sync.Mutex
 	caveats []language.Caveat

@@ -3,14 +3,15 @@ import type { DocumentText } from '../protocol';
 import { fromUri, isOnDisk, toUri } from './convert';
 import { messageOf, nextEvent, type Handlers } from './handlers';
 import { Mirror, readFromDisk } from './mirror';
+import type { WatcherFlush } from './watcherFlush';
 
 const closeTimeoutMs = 300;
 
 export const openDocument = (file: vscode.Uri): vscode.TextDocument | undefined =>
   vscode.workspace.textDocuments.find(({ uri }) => uri.path === file.path && uri.scheme === file.scheme && uri.authority === file.authority);
 
-export function documentHandlers(subscriptions: vscode.Disposable[]) {
-  const mirror = new Mirror();
+export function documentHandlers(subscriptions: vscode.Disposable[], editorFlush: WatcherFlush) {
+  const mirror = new Mirror(editorFlush);
   subscriptions.push(mirror);
 
   return {

@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { EditorRequests } from '../protocol';
 
 /** One function for each request of the core. The compiler sees to it that none is missing. */
@@ -8,6 +8,8 @@ export type Handlers = {
     token: vscode.CancellationToken,
   ) => EditorRequests[Method]['result'] | PromiseLike<EditorRequests[Method]['result']>;
 };
+
+export const uncancelled = new vscode.CancellationTokenSource().token;
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

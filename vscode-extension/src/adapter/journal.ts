@@ -4,9 +4,8 @@ import type { ChangeKind, Changes, ChangesQuery } from '../protocol';
 import { fromUri, isOnDisk } from './convert';
 import { dependencyFolder, isIgnoredName, type ChangeSink, type Disk, type TreeWatcher } from './disk';
 import { messageOf, type Handlers } from './handlers';
-import type { Scratch } from './scratch';
 import { allTabs, fileOf } from './tabs';
-import { WatcherFlush } from './watcherFlush';
+import type { WatcherFlush } from './watcherFlush';
 
 const maxEntries = 10_000;
 
@@ -59,10 +58,9 @@ class Journal implements ChangeSink {
   }
 }
 
-export function journalHandlers(subscriptions: vscode.Disposable[], scratch: Scratch, log: Pick<vscode.LogOutputChannel, 'warn'>, disk?: Disk) {
+export function journalHandlers(subscriptions: vscode.Disposable[], editorFlush: WatcherFlush, log: Pick<vscode.LogOutputChannel, 'warn'>, disk?: Disk) {
   const journal = new Journal();
   const editorWatcher = vscode.workspace.createFileSystemWatcher('**');
-  const editorFlush = new WatcherFlush(scratch);
   /** Takes over from the editor's watcher at the first request, where it can. */
   let own: { watcher: TreeWatcher; inCharge: Promise<void> } | undefined;
   let ownIsInCharge = false;
@@ -110,7 +108,6 @@ export function journalHandlers(subscriptions: vscode.Disposable[], scratch: Scr
 
   subscriptions.push(
     editorWatcher,
-    editorFlush,
     listen(editorWatcher.onDidCreate, 'created'),
     listen(editorWatcher.onDidChange, 'modified'),
     listen(editorWatcher.onDidDelete, 'deleted'),

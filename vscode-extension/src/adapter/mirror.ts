@@ -1,12 +1,15 @@
 // Keeps the editor's open documents, and with them the language servers, a true mirror of the disk.
 import * as vscode from 'vscode';
 import { typeOf } from './files';
-import { nextEvent } from './handlers';
+import { delay, nextEvent } from './handlers';
 import { hasTab } from './tabs';
+import type { WatcherFlush } from './watcherFlush';
 
 const maxFileBytes = 20 << 20;
 const reloadTimeoutMs = 4000;
 const recheckMs = 250;
+/** A little more than the TypeScript extension takes to pass a file event on. */
+const passingOnMs = 150;
 const noLanguage = 'plaintext';
 
 export async function readFromDisk(file: vscode.Uri): Promise<string> {
@@ -31,6 +34,8 @@ export class Mirror implements vscode.Disposable {
       if (contentChanges.length > 0) this.refreshProblems(document);
     }),
   );
+
+  constructor(private readonly editorFlush: WatcherFlush) {}
 
   async hold(file: vscode.Uri): Promise<void> {
     const document = await vscode.workspace.openTextDocument(file);
@@ -75,8 +80,12 @@ export class Mirror implements vscode.Disposable {
   private revive(document: vscode.TextDocument): PromiseLike<unknown> {
     return this.inTurn(document, async () => {
       const language = this.retired.get(document);
+      if (!language) return;
+      // tsserver ignores the creation of a file that is open, and would leave the imports of it unresolved.
+      await this.editorFlush.flush();
+      await delay(passingOnMs);
       this.retired.delete(document);
-      if (language) await vscode.languages.setTextDocumentLanguage(document, language);
+      await vscode.languages.setTextDocumentLanguage(document, language);
     });
   }
 
@@ -90,8 +99,11 @@ export class Mirror implements vscode.Disposable {
   /** TypeScript checks the person's tabs again when a document closes, but not when one with no tab changes. */
   private refreshProblems(document: vscode.TextDocument): void {
     if (!this.held.has(document) || !/^(type|java)script/.test(document.languageId) || hasTab(document.uri)) return;
-    void this.retire(document);
-    void this.revive(document);
+    void this.inTurn(document, async () => {
+      const language = document.languageId;
+      await vscode.languages.setTextDocumentLanguage(document, noLanguage);
+      await vscode.languages.setTextDocumentLanguage(document, language);
+    });
   }
 
   private inTurn(document: vscode.TextDocument, step: () => Promise<void>): PromiseLike<unknown> {

@@ -11,7 +11,11 @@ export interface WindowWatch {
 export const isRemoteWindow = (context: vscode.ExtensionContext): boolean =>
   vscode.env.remoteName !== undefined && context.extension.extensionKind === vscode.ExtensionKind.UI;
 
-export function watchWindow(context: vscode.ExtensionContext, realPath: (folder: string) => Promise<string | undefined>): WindowWatch {
+export function watchWindow(
+  context: vscode.ExtensionContext,
+  realPath: (folder: string) => Promise<string | undefined>,
+  companion?: { connected: boolean; onDidChange: vscode.Event<void> },
+): WindowWatch {
   const changed = new vscode.EventEmitter<WindowState>();
 
   async function readFolders() {
@@ -26,19 +30,22 @@ export function watchWindow(context: vscode.ExtensionContext, realPath: (folder:
     appVersion: vscode.version,
     name: vscode.workspace.name ?? '',
     remote: isRemoteWindow(context),
+    companion: companion?.connected ?? false,
     focused: vscode.window.state.focused,
     trusted: vscode.workspace.isTrusted,
   });
   const announce = async () => changed.fire(await current());
+  const readAgain = () => {
+    folders = readFolders();
+    return announce();
+  };
 
   context.subscriptions.push(
     changed,
     vscode.window.onDidChangeWindowState(announce),
     vscode.workspace.onDidGrantWorkspaceTrust(announce),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => {
-      folders = readFolders();
-      return announce();
-    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(readAgain),
   );
+  companion?.onDidChange(readAgain);
   return { current, onDidChange: changed.event };
 }

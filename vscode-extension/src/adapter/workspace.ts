@@ -7,14 +7,16 @@ import { documentHandlers } from './documents';
 import { fileHandlers } from './files';
 import { journalHandlers } from './journal';
 import { Scratch } from './scratch';
+import { WatcherFlush } from './watcherFlush';
 
 export function workspaceHandlers(subscriptions: vscode.Disposable[], log: Pick<vscode.LogOutputChannel, 'warn'>, disk?: Disk) {
   const scratch = new Scratch(disk);
-  subscriptions.push(scratch);
+  const editorFlush = new WatcherFlush(scratch);
+  subscriptions.push(editorFlush, scratch);
   return {
     ...fileHandlers(scratch, disk),
-    ...journalHandlers(subscriptions, scratch, log, disk),
-    ...documentHandlers(subscriptions),
+    ...journalHandlers(subscriptions, editorFlush, log, disk),
+    ...documentHandlers(subscriptions, editorFlush),
     ...diagnosticHandlers(subscriptions),
     ...commandHandlers,
   };
