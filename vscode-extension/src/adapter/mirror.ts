@@ -19,7 +19,7 @@ export async function readFromDisk(file: vscode.Uri): Promise<string> {
 }
 
 /** The editor gives a document one kind of line end. */
-const sameText = (a: string, b: string) => a === b || a.replace(/\r\n?/g, '\n') === b.replace(/\r\n?/g, '\n');
+export const sameText = (a: string, b: string) => a === b || a.replace(/\r\n?/g, '\n') === b.replace(/\r\n?/g, '\n');
 
 export class Mirror implements vscode.Disposable {
   private readonly held = new WeakSet<vscode.TextDocument>();
