@@ -2,8 +2,8 @@ package editor
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskbridge/core/paths"
@@ -36,21 +36,22 @@ var getEditorState = tool.Define(tool.Spec{
 
 // describeTabs only counts the tabs that are none of this workspace's files, since even a title may be private.
 func describeTabs(w *workspace.Workspace, tabs []workspace.Tab) string {
-	var rows []string
-	others := 0
-	for _, tab := range tabs {
-		if _, _, held := w.Hold(tab.File); !held {
-			others++
-			continue
-		}
-		row := w.Name(tab.File)
+	files, others := openFiles(w, tabs)
+	if len(files) > maxTabs {
+		// A cut list keeps the tabs that matter.
+		plain := func(tab openTab) bool { return !tab.Active && !tab.Unsaved }
+		marked := slices.DeleteFunc(slices.Clone(files), plain)
+		files = append(marked, slices.DeleteFunc(files, func(tab openTab) bool { return !plain(tab) })...)
+	}
+	rows := make([]string, len(files))
+	for i, tab := range files {
+		rows[i] = w.Name(tab.spelled)
 		if tab.Active {
-			row += " (active)"
+			rows[i] += " (active)"
 		}
 		if tab.Unsaved {
-			row += " (unsaved)"
+			rows[i] += " (unsaved)"
 		}
-		rows = append(rows, row)
 	}
 	answer := "Tabs: " + text.List(rows, maxTabs)
 	if len(rows) == 0 {
@@ -70,14 +71,15 @@ func describeSelection(ctx context.Context, w *workspace.Workspace, selection wo
 	if !selection.Current {
 		label = "Latest " + strings.ToLower(label)
 	}
+	file, _, held := w.Hold(selection.File)
+	if !held {
+		return label + ": outside the workspace", nil
+	}
 	refusals, err := w.Refusals(ctx, []paths.Path{selection.File})
 	if err != nil {
 		return "", err
 	}
-	if _, _, held := w.Hold(selection.File); !held || errors.Is(refusals[0], workspace.ErrOutside) {
-		return label + ": outside the workspace", nil
-	}
-	name := w.Name(selection.File)
+	name := w.Name(file)
 	if refusals[0] != nil {
 		return fmt.Sprintf("%s: in %s, which %v", label, name, refusals[0]), nil
 	}

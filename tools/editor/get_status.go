@@ -3,9 +3,11 @@ package editor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskbridge/core/tool"
+	"deskbridge/core/workspace"
 )
 
 var getStatus = tool.Define(tool.Spec{
@@ -17,11 +19,26 @@ var getStatus = tool.Define(tool.Spec{
 	fmt.Fprintf(&out, "Deskbridge %s at %s. Toolsets: %s\n", call.Server.Version, call.Server.Address, strings.Join(call.Server.Toolsets, ", "))
 
 	fmt.Fprintf(&out, "You: %s", call.Caller.Credential)
-	if base, _ := call.Router.Base(ctx, call.Caller); !base.IsZero() {
+	base, baseErr := call.Router.Base(ctx, call.Caller)
+	windows := call.Router.InReach(call.Caller.Client)
+	holdsBase := func(window workspace.Backend) bool {
+		_, _, held := window.Info().Hold(base)
+		return held
+	}
+	switch {
+	case baseErr != nil:
+		fmt.Fprintf(&out, ", in an unknown directory: %v", baseErr)
+	case base.IsZero():
+		out.WriteString(", in an unknown directory")
+		if len(windows) == 1 && len(windows[0].Info().Folders) > 0 {
+			fmt.Fprintf(&out, ", so relative paths start at %s", windows[0].Info().Folders[0])
+		}
+	case len(windows) > 0 && !slices.ContainsFunc(windows, holdsBase):
+		fmt.Fprintf(&out, ", working in %s, which no window holds: open it, or use switch_workspace", base)
+	default:
 		fmt.Fprintf(&out, ", working in %s", base)
 	}
 
-	windows := call.Router.InReach(call.Caller.Client)
 	for _, window := range windows {
 		info := window.Info()
 		fmt.Fprintf(&out, "\nWindow: %s (%s)", info, info.Editor)

@@ -37,6 +37,11 @@ export interface EditorRequests {
   'language/outline': { params: OneFile; result: Symbol[] };
   'language/search': { params: SymbolQuery; result: Symbol[] };
   'commands/execute': { params: Command; result: CommandResult };
+  'view/open': { params: Reveal; result: void };
+  'view/close': { params: OneFile; result: void };
+  'view/save': { params: OneFile; result: SaveOutcome };
+  'view/review': { params: Proposal; result: Decision };
+  'view/mark': { params: MarkSet; result: Decorated };
 }
 
 export interface Annotated {
@@ -85,6 +90,16 @@ export interface CommandResult {
 
 export interface Configured {
   restart: boolean;
+}
+
+export interface Decision {
+  accepted: boolean;
+  content: string;
+}
+
+export interface Decorated {
+  replaced: number;
+  evicted: boolean;
 }
 
 export interface Diagnostic {
@@ -181,6 +196,21 @@ export interface LocationQuery {
   kind: LocationKind;
 }
 
+export interface Mark {
+  first: number;
+  last: number;
+  level: Level;
+  label: string;
+  text: string;
+}
+
+export interface MarkSet {
+  id: string;
+  file?: string;
+  from: string;
+  marks?: Mark[];
+}
+
 export interface Message {
   severity: Severity;
   from: string;
@@ -199,6 +229,13 @@ export interface Point {
 export interface Position {
   line: number;
   character: number;
+}
+
+export interface Proposal {
+  file: string;
+  title: string;
+  original: string;
+  content: string;
 }
 
 export interface Published {
@@ -250,6 +287,13 @@ export interface Relative {
 export interface Reply {
   text: string;
 }
+
+export interface Reveal {
+  file: string;
+  range?: Range;
+}
+
+export type SaveOutcome = 'saved' | 'diskChanged' | 'diskUnknown' | 'failed';
 
 export interface ScratchFiles {
   files: Record<string, string>;

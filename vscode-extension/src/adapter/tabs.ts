@@ -11,4 +11,21 @@ export function fileOf({ input }: vscode.Tab): vscode.Uri | undefined {
   return undefined;
 }
 
-export const hasTab = (file: vscode.Uri): boolean => allTabs().some((tab) => fileOf(tab)?.toString() === file.toString());
+export const shows = (tab: vscode.Tab, file: vscode.Uri): boolean => fileOf(tab)?.toString() === file.toString();
+
+export const tabsOf = (file: vscode.Uri): vscode.Tab[] => allTabs().filter((tab) => shows(tab, file));
+
+export const hasTab = (file: vscode.Uri): boolean => tabsOf(file).length > 0;
+
+/**
+ * The group in which to show something. It is never one that has a terminal or an agent's panel in front,
+ * since covering that would take the keyboard from it.
+ */
+export function columnForShowing(file?: vscode.Uri): vscode.ViewColumn {
+  const { all, activeTabGroup } = vscode.window.tabGroups;
+  const coverable = [activeTabGroup, ...all].filter(
+    ({ activeTab }) => !(activeTab?.input instanceof vscode.TabInputTerminal || activeTab?.input instanceof vscode.TabInputWebview),
+  );
+  const holding = file && coverable.find(({ tabs }) => tabs.some((tab) => shows(tab, file)));
+  return (holding ?? coverable[0])?.viewColumn ?? all.length + 1;
+}

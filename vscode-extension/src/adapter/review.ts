@@ -1,0 +1,113 @@
+// A proposal is a diff tab between two files in memory, so nothing that the person does in it reaches the real file.
+import * as vscode from 'vscode';
+import type { Decision, Proposal } from '../protocol';
+import { toUri } from './convert';
+import { openDocument } from './documents';
+import type { Handlers } from './handlers';
+import { MemoryFiles } from './memoryFiles';
+import { reviewControls } from './reviewControls';
+import { allTabs, columnForShowing, fileOf, hasTab, shows, tabsOf } from './tabs';
+
+const scheme = 'deskbridge-proposal';
+const saveDelayMs = 150;
+/** A tab that moves to another group is gone for a moment. */
+const goneDelayMs = 100;
+
+export class Review {
+  readonly original: vscode.Uri;
+  readonly proposed: vscode.Uri;
+  readonly decision: Promise<Decision>;
+  decide!: (accepted: boolean) => void;
+  private content: string;
+  private saveTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly proposal: Proposal, number: string) {
+    // The file's own name gives both sides their language.
+    const name = toUri(proposal.file).path.split('/').pop();
+    this.original = vscode.Uri.from({ scheme, path: `/Current ${number}/${name}` });
+    this.proposed = vscode.Uri.from({ scheme, path: `/Proposal ${number}/${name}` });
+    this.content = proposal.content;
+    this.decision = new Promise((resolve) => (this.decide = (accepted) => resolve({ accepted, content: accepted ? this.content : '' })));
+  }
+
+  get title(): string {
+    return this.proposal.title;
+  }
+
+  async show(preserveFocus: boolean): Promise<void> {
+    const options = { viewColumn: columnForShowing(this.proposed), preserveFocus, preview: false };
+    await vscode.commands.executeCommand('vscode.diff', this.original, this.proposed, this.title, options);
+  }
+
+  /** A tab that is never left unsaved closes with no "save?" dialog. */
+  edited(document: vscode.TextDocument): void {
+    this.content = document.getText();
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => {
+      if (!document.isDirty) return;
+      // An ordinary save would format and trim under the person's fingers. This command takes only the active editor.
+      if (vscode.window.activeTextEditor?.document === document) void vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+      else void document.save();
+    }, saveDelayMs);
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.saveTimer);
+    const document = openDocument(this.proposed);
+    if (document?.isDirty) await document.save();
+    await vscode.window.tabGroups.close([...tabsOf(this.proposed), ...tabsOf(this.original)], true);
+  }
+}
+
+export function reviewHandlers(subscriptions: vscode.Disposable[]) {
+  const files = new MemoryFiles();
+  const waiting = new Set<Review>();
+  const controls = reviewControls(subscriptions, waiting);
+  let opening: Promise<unknown> = Promise.resolve();
+
+  subscriptions.push(
+    vscode.workspace.registerFileSystemProvider(scheme, files, { isCaseSensitive: true }),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length === 0 || document.uri.scheme !== scheme) return;
+      for (const review of waiting) if (review.proposed.path === document.uri.path) review.edited(document);
+    }),
+  );
+  // The editor restores tabs after a reload, but no agent waits for them any more.
+  const leftOver = allTabs().filter((tab) => fileOf(tab)?.scheme === scheme && !tab.isDirty);
+  if (leftOver.length > 0) void vscode.window.tabGroups.close(leftOver, true);
+
+  function rejectOnClose(review: Review): vscode.Disposable {
+    const check = () => setTimeout(() => hasTab(review.proposed) || review.decide(false), goneDelayMs);
+    check();
+    return vscode.Disposable.from(
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.some((tab) => shows(tab, review.proposed)) && check()),
+      vscode.window.tabGroups.onDidChangeTabGroups(check),
+    );
+  }
+
+  return {
+    async 'view/review'(proposal, token) {
+      const review = new Review(proposal, crypto.randomUUID().slice(0, 8));
+      token.onCancellationRequested(() => review.decide(false));
+      let closing: vscode.Disposable | undefined;
+      try {
+        await Promise.all([files.add(review.original, proposal.original, vscode.FilePermission.Readonly), files.add(review.proposed, proposal.content)]);
+        waiting.add(review);
+        // One at a time, since opening an editor cancels one that is still opening.
+        await (opening = opening.catch(() => undefined).then(() => review.show(true)));
+        if (!hasTab(review.proposed)) throw new Error('the editor did not open the diff: call again');
+        closing = rejectOnClose(review);
+        controls.update();
+        return await review.decision;
+      } finally {
+        closing?.dispose();
+        waiting.delete(review);
+        controls.update();
+        // The decision counts even if its tab will not close.
+        await review.close().catch(() => undefined);
+        files.forget(review.original);
+        files.forget(review.proposed);
+      }
+    },
+  } satisfies Partial<Handlers>;
+}
