@@ -5,8 +5,6 @@ package paths
 import (
 	"cmp"
 	"path"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,25 +17,43 @@ type Path struct {
 	virtual string // the whole URI of a document that is on no disk, such as "untitled:1"
 }
 
-var (
-	drivePrefix = regexp.MustCompile(`^/?([A-Za-z]):(?:[/\\]|$)`)
-	wslMount    = regexp.MustCompile(`^/mnt/([a-z])(?:/|$)`)
-)
-
 // Absolute reads an absolute POSIX, drive or UNC path on host. It reports false for anything else.
 func Absolute(host Host, text string) (Path, bool) {
-	text = strings.TrimPrefix(strings.Replace(text, `\\?\UNC\`, `\\`, 1), `\\?\`)
-	if drive := drivePrefix.FindStringSubmatch(text); drive != nil {
-		return under(host, "/"+strings.ToLower(drive[1])+":", toSlashes(text[len(drive[0]):])), true
+	if share, ok := strings.CutPrefix(text, `\\?\UNC\`); ok {
+		text = `\\` + share
+	}
+	text = strings.TrimPrefix(text, `\\?\`)
+	if strings.HasPrefix(text, "/") && !startsWithDrive(text[1:]) {
+		// Cleaning can uncover a drive, as in "/./C:".
+		if text = path.Clean(text); !startsWithDrive(text[1:]) {
+			return Path{host: host, slashed: text}, true
+		}
+	}
+	if drive := strings.TrimPrefix(text, "/"); startsWithDrive(drive) {
+		return under(host, "/"+strings.ToLower(drive[:2]), toSlashes(drive[2:])), true
 	}
 	if share, ok := strings.CutPrefix(text, `\\`); ok {
-		server, rest, _ := strings.Cut(toSlashes(share), "/")
-		return under(host, "//"+strings.ToLower(server), rest), server != ""
-	}
-	if strings.HasPrefix(text, "/") {
-		return Path{host: host, slashed: path.Clean(text)}, true
+		// The servers "." and "?" are Windows' device namespaces.
+		if server, rest, _ := strings.Cut(toSlashes(share), "/"); strings.Trim(server, ".?") != "" {
+			return under(host, "//"+strings.ToLower(server), rest), true
+		}
 	}
 	return Path{}, false
+}
+
+func startsWithDrive(text string) bool {
+	return len(text) >= 2 && text[1] == ':' && isLetter(text[0]) && (len(text) == 2 || text[2] == '/' || text[2] == '\\')
+}
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+// fromMount respells WSL's "/mnt/c/a" and Git Bash's "/c/a" as "/c:/a".
+func fromMount(slashed string) string {
+	mount := strings.TrimPrefix(slashed, "/mnt")
+	if len(mount) >= 2 && mount[0] == '/' && isLetter(mount[1]) && (len(mount) == 2 || mount[2] == '/') {
+		return mount[:2] + ":" + mount[2:]
+	}
+	return slashed
 }
 
 // under cleans rest by itself, so that ".." cannot climb out of a drive or a server.
@@ -63,7 +79,7 @@ func (p Path) On(host Host) Path {
 }
 
 func (p Path) isWindows() bool {
-	return strings.HasPrefix(p.slashed, "//") || drivePrefix.MatchString(p.slashed)
+	return strings.HasPrefix(p.slashed, "//") || p.OnDisk() && startsWithDrive(p.slashed[1:])
 }
 
 // Name is the last element.
@@ -76,11 +92,16 @@ func (p Path) Ext() string { return strings.ToLower(path.Ext(p.Name())) }
 func (p Path) Dir() Path { return p.Join("..") }
 
 // Join appends a relative path, written with the separators of p's platform or with slashes.
+// A path that is on no disk has no neighbours, and comes back unchanged.
 func (p Path) Join(relative string) Path {
-	if !p.isWindows() {
-		return Path{host: p.host, slashed: path.Join(p.slashed, relative)}
+	switch {
+	case !p.OnDisk():
+		return p
+	case p.isWindows():
+		server, rest, _ := strings.Cut(p.slashed[2:], "/")
+		return under(p.host, p.slashed[:2+len(server)], rest+"/"+toSlashes(relative))
 	}
-	joined, _ := Absolute(p.host, p.String()+`\`+relative)
+	joined, _ := Absolute(p.host, p.slashed+"/"+relative)
 	return joined
 }
 
@@ -91,7 +112,9 @@ func (p Path) Within(folder Path) (string, bool) {
 	}
 	own, prefix := p.slashed, strings.TrimSuffix(folder.slashed, "/")
 	if folder.isWindows() {
-		own = wslMount.ReplaceAllString(own, "/$1:/")
+		own = fromMount(own)
+	} else if p.isWindows() {
+		return "", false
 	}
 	if len(own) < len(prefix) || !folder.sameSpelling(own[:len(prefix)], prefix) {
 		return "", false
@@ -125,23 +148,6 @@ func (p Path) String() string {
 		return p.slashed[1:3] + `\` + strings.ReplaceAll(strings.TrimPrefix(p.slashed[3:], "/"), "/", `\`)
 	}
 	return p.slashed
-}
-
-// Real resolves the symbolic links in a path on this machine. The part that does not exist is kept as it is.
-// A remote path comes back unchanged: a folder of the same name here says nothing about it.
-func (p Path) Real() Path {
-	if p.host != Local || !p.OnDisk() {
-		return p
-	}
-	if resolved, err := filepath.EvalSymlinks(p.String()); err == nil {
-		if target, ok := Absolute(Local, resolved); ok {
-			return target
-		}
-	}
-	if parent := p.Dir(); parent != p {
-		return parent.Real().Join(p.Name())
-	}
-	return p
 }
 
 // Unique copies a list without its repeats, keeping the order.

@@ -9,10 +9,16 @@ import (
 const (
 	fileScheme   = "file"
 	remoteScheme = "vscode-remote"
+
+	// maxLength is far above any real path. Resolving one takes time in the square of its length.
+	maxLength = 8192
 )
 
 // Parse reads what an agent passes as a path: a URI, an absolute path on host, or a path relative to base.
 func Parse(text string, host Host, base Path) (Path, error) {
+	if len(text) > maxLength {
+		return Path{}, fmt.Errorf("a path has at most %d bytes, and this one has %d", maxLength, len(text))
+	}
 	if text == "" || strings.ContainsRune(text, 0) {
 		return Path{}, fmt.Errorf("%q is not a path", text)
 	}
@@ -53,6 +59,9 @@ func FromURI(uri string) Path {
 		return Path{virtual: uri}
 	case scheme == remoteScheme && authority != "":
 		host = Host(strings.ToLower(authority))
+		if share, ok := strings.CutPrefix(rest, "//"); ok {
+			rest = `\\` + share
+		}
 	case !strings.EqualFold(scheme, fileScheme):
 		return Path{virtual: uri}
 	case authority != "" && authority != "localhost":

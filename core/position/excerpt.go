@@ -17,11 +17,13 @@ func (t *Text) Excerpt(p Position) string {
 	before := len(t.Slice(Range{Start: Position{Line: p.Line}, End: p}))
 	start := max(0, min(before-excerptBytes/3, len(line)-excerptBytes))
 	end := start + excerptBytes
-	for start > 0 && !utf8.RuneStart(line[start]) {
-		start--
-	}
-	for end < len(line) && !utf8.RuneStart(line[end]) {
-		end++
+	for range utf8.UTFMax - 1 {
+		if start > 0 && !utf8.RuneStart(line[start]) {
+			start--
+		}
+		if end < len(line) && !utf8.RuneStart(line[end]) {
+			end++
+		}
 	}
 	excerpt := strings.TrimSpace(line[start:end])
 	if strings.TrimSpace(line[:start]) != "" {

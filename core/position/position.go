@@ -72,20 +72,22 @@ func (t *Text) Offset(p Position) int {
 	if p.Line >= len(t.starts) {
 		return len(t.content)
 	}
-	index := max(p.Line, 0)
-	line, units := t.Line(index), 0
+	if p.Line < 0 {
+		return t.starts[0]
+	}
+	line, units := t.Line(p.Line), 0
 	for offset, r := range line {
 		if units >= p.Character {
-			return t.starts[index] + offset
+			return t.starts[p.Line] + offset
 		}
 		units += utf16.RuneLen(r)
 	}
-	return t.starts[index] + len(line)
+	return t.starts[p.Line] + len(line)
 }
 
 // At is the position of a byte offset.
 func (t *Text) At(offset int) Position {
-	offset = max(offset, t.starts[0])
+	offset = min(max(offset, t.starts[0]), len(t.content))
 	index, exact := slices.BinarySearch(t.starts, offset)
 	if !exact {
 		index--

@@ -21,7 +21,7 @@ func Elide(s string, limit int) string {
 	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
 		return s
 	}
-	return string([]rune(s)[:limit-1]) + "…"
+	return string([]rune(s)[:max(limit-1, 0)]) + "…"
 }
 
 // ElideMiddle is Elide for text whose end matters too.
@@ -35,7 +35,9 @@ func ElideMiddle(s string, limit int) string {
 
 // OneLine joins lines and drops control characters, for text that goes into a label or a row.
 func OneLine(s string) string {
-	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	isGap := func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}
 	return strings.Join(strings.FieldsFunc(s, isGap), " ")
 }
 
