@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/netip"
 	"net/url"
 	"slices"
+	"strings"
 
 	"deskbridge/sounds"
 )
@@ -61,6 +63,10 @@ func (c Config) Validate() error {
 	require(c.Sound.Volume >= 0 && c.Sound.Volume <= 100, "sound.volume is %v, and must be from 0 to 100", c.Sound.Volume)
 	for _, name := range slices.Sorted(maps.Keys(c.Sound.Files)) {
 		require(slices.Contains(sounds.Names, name), "sound.files has the key %q, and the sounds are %v", name, sounds.Names)
+	}
+	for _, name := range c.AllowHosts {
+		_, err := netip.ParseAddr(name)
+		require(err == nil || name != "" && !strings.ContainsAny(name, ":/*, "), "allowHosts has %q, and takes bare names such as host.docker.internal", name)
 	}
 	if c.Speech.KokoroURL != "" {
 		server, err := url.Parse(c.Speech.KokoroURL)
