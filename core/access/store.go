@@ -55,6 +55,9 @@ func Open(homeDir, fixedToken string) (*Store, error) {
 	return store, err
 }
 
+// File is where the tokens are kept.
+func (s *Store) File() string { return s.file }
+
 // current follows the file, so that a token revoked by another process stops working at the next request.
 func (s *Store) current() (record, error) {
 	stamp, err := os.Stat(s.file)
@@ -89,6 +92,8 @@ func (s *Store) update(change func(*record) (changed bool)) (record, error) {
 			return record{}, fmt.Errorf("saving the tokens: %w", err)
 		}
 	}
+	// A copy from a backup may have come with a looser mode. Not every file system has modes.
+	_ = os.Chmod(s.file, 0o600)
 	s.cached = stored
 	s.stamp, err = os.Stat(s.file)
 	return stored, err

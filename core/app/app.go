@@ -12,6 +12,7 @@ import (
 	"deskbridge/core/alert"
 	"deskbridge/core/approval"
 	"deskbridge/core/config"
+	"deskbridge/core/paths"
 	"deskbridge/core/routing"
 	"deskbridge/core/secret"
 	"deskbridge/core/server"
@@ -69,7 +70,9 @@ func Listen(ctx context.Context, product Product, homeDir string, settings confi
 		slog.Warn("the port is taken, so the next free one is used", "taken", settings.Port, "used", core.Port)
 	}
 
-	router := &routing.Router{Secrets: secrets}
+	// The state directory may lie inside a workspace, where it would hand any admitted agent this machine's token.
+	tokenFile, _ := paths.Absolute(paths.Local, tokens.File())
+	router := &routing.Router{Secrets: secrets.With(tokenFile, tokenFile.Real())}
 	var screen alert.Screen
 	if window != nil {
 		router.Windows, screen = []workspace.Backend{window}, window

@@ -29,6 +29,8 @@ const (
 	promptBurst    = 4
 	promptInterval = 15 * time.Second
 	promptLifetime = 10 * time.Minute
+	// maxOpenPrompts leaves room on the screen for the questions of agents that were let in.
+	maxOpenPrompts = 8
 
 	// A client that takes progress shows the code while it waits. Any other sees it only in the answer.
 	waitWithProgress = 45 * time.Second
@@ -50,13 +52,16 @@ type Gate struct {
 
 	mu      sync.Mutex
 	prompts map[*client.Client]*prompt
+	open    int
 }
 
 // prompt is one question about one connection.
 type prompt struct {
-	code   string
-	done   chan struct{}
-	choice string // set before done closes
+	code string
+	done chan struct{}
+	// Set before done closes.
+	choice string
+	err    error
 }
 
 // NewGate makes a gate. atStake names the workspace that "Allow" opens.
@@ -78,8 +83,8 @@ func (g *Gate) Admit(ctx context.Context, caller client.Caller, toolName string,
 	if !g.asker.HasScreen() {
 		return errors.New("this connection has no token, and there is no editor in which to approve it. " + access.HowToGetToken)
 	}
-	asked, err := g.promptFor(caller, toolName)
-	if err != nil {
+	asked, err := g.promptFor(caller, toolName, admitted)
+	if asked == nil {
 		return err
 	}
 
@@ -98,6 +103,8 @@ func (g *Gate) Admit(ctx context.Context, caller client.Caller, toolName string,
 	switch {
 	case admitted():
 		return nil
+	case asked.err != nil && !errors.Is(asked.err, context.DeadlineExceeded):
+		return fmt.Errorf("approval failed: %w. %s", asked.err, access.HowToGetToken)
 	case asked.choice == Deny:
 		return errors.New("the person denied this connection. " + access.HowToGetToken)
 	case asked.choice == AlwaysAllowAlerts:
@@ -106,18 +113,25 @@ func (g *Gate) Admit(ctx context.Context, caller client.Caller, toolName string,
 	return fmt.Errorf("the prompt with code %s closed with no answer: call again to ask once more", asked.code)
 }
 
-// promptFor is the connection's open or denied prompt, or else a new one.
-func (g *Gate) promptFor(caller client.Caller, toolName string) (*prompt, error) {
+// promptFor is the connection's open or denied prompt, or else a new one. There is none if it was just admitted.
+func (g *Gate) promptFor(caller client.Caller, toolName string, admitted func() bool) (*prompt, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if known := g.prompts[caller.Client]; known != nil {
 		return known, nil
+	}
+	if admitted() {
+		return nil, nil
+	}
+	if g.open >= maxOpenPrompts {
+		return nil, fmt.Errorf("%d approval prompts are open in the editor: ask the person to answer them, then call again. %s", g.open, access.HowToGetToken)
 	}
 	if !g.limiter.Allow() {
 		return nil, fmt.Errorf("too many connections have asked for approval: call again in %v. %s", promptInterval, access.HowToGetToken)
 	}
 	asked := &prompt{code: rand.Text()[:5], done: make(chan struct{})}
 	g.prompts[caller.Client] = asked
+	g.open++
 	// The prompt outlasts the call, since the person may be away.
 	go g.ask(caller, toolName, asked)
 	return asked, nil
@@ -136,22 +150,24 @@ func (g *Gate) ask(caller client.Caller, toolName string, asked *prompt) {
 	})
 	slog.Info("approval prompt closed", "code", asked.code, "choice", reply.Text, "error", err)
 
-	asked.choice = reply.Text
-	forget := func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		delete(g.prompts, caller.Client)
-	}
+	asked.choice, asked.err = reply.Text, err
 	switch reply.Text {
-	case Deny:
-		context.AfterFunc(caller.Lifetime, forget)
-		return
 	case Allow:
 		caller.Approve()
 	case AlwaysAllowAlerts:
-		if err := g.tokens.AllowAlertsWithoutToken(); err != nil {
-			slog.Error("cannot record the approval", "error", err)
-		}
+		asked.err = g.tokens.AllowAlertsWithoutToken()
 	}
-	forget()
+
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.open--
+	if reply.Text != Deny {
+		delete(g.prompts, caller.Client)
+		return
+	}
+	context.AfterFunc(caller.Lifetime, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		delete(g.prompts, caller.Client)
+	})
 }

@@ -19,6 +19,7 @@ func (r *Router) Switch(from *client.Client, wanted string) (paths.Path, error) 
 	for _, window := range windows {
 		found = append(found, matchingFolders(window.Info(), wanted)...)
 	}
+	found = paths.Unique(found)
 	switch len(found) {
 	case 0:
 		if len(windows) == 0 {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -142,7 +143,13 @@ func (c *Conn) cancel(params json.RawMessage) {
 	}
 }
 
-func (c *Conn) run(ctx context.Context, method string, params json.RawMessage) (any, error) {
+func (c *Conn) run(ctx context.Context, method string, params json.RawMessage) (result any, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			slog.Error("handler panicked", "method", method, "panic", failure, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%s hit a bug in Deskbridge, which is in its log: %v", method, failure)
+		}
+	}()
 	handler, ok := c.handlers[method]
 	if !ok {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("unknown method %q", method)}

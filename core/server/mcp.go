@@ -2,22 +2,27 @@ package server
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"deskbridge/core/access"
 	"deskbridge/core/client"
 	"deskbridge/core/tool"
 )
 
-func newMCPServer(runner *tool.Runner, toolsets tool.Toolsets) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: Name, Title: "Deskbridge", Version: runner.Server.Version}, &mcp.ServerOptions{
-		Instructions: toolsets.Instructions(),
+// maxCalls is how many calls one client may have under way.
+const maxCalls = 256
+
+func newMCPServer(options Options) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: Name, Title: "Deskbridge", Version: options.Runner.Server.Version}, &mcp.ServerOptions{
+		Instructions: options.Toolsets.Instructions(),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	server.AddReceivingMiddleware(forgetChangedRoots)
-	for _, toolset := range toolsets {
+	for _, toolset := range options.Toolsets {
 		for _, offered := range toolset.Tools {
-			server.AddTool(Describe(offered), handler(runner, offered))
+			server.AddTool(Describe(offered), handler(options, offered))
 		}
 	}
 	return server
@@ -32,11 +37,15 @@ func Describe(offered *tool.Tool) *mcp.Tool {
 	return &mcp.Tool{Name: offered.Name, Description: offered.Description, InputSchema: offered.BriefSchema(), Annotations: annotations}
 }
 
-func handler(runner *tool.Runner, offered *tool.Tool) mcp.ToolHandler {
+func handler(options Options, offered *tool.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		from := ctx.Value(peerKey{}).(*peer)
 		if question := from.rootsQuestion(request); question != nil {
 			return question, nil
+		}
+		defer from.calls.Add(-1)
+		if from.calls.Add(1) > maxCalls {
+			return result(tool.Answer{Text: fmt.Sprintf("you have %d calls under way: wait for some to end", maxCalls), IsError: true}), nil
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -50,9 +59,17 @@ func handler(runner *tool.Runner, offered *tool.Tool) mcp.ToolHandler {
 		if info := request.ClientInfo(); info != nil {
 			caller.Name = info.Name
 		}
-		answer := runner.Run(ctx, offered, caller, request.Params.Arguments)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}, IsError: answer.IsError}, nil
+		answer := options.Runner.Run(ctx, offered, caller, request.Params.Arguments)
+		// A call can wait for an hour, and its token be revoked meanwhile.
+		if from.Lifetime.Err() == nil && !options.Tokens.Valid(from.Credential) {
+			answer = tool.Answer{Text: "your token was revoked during this call, so its answer is withheld. " + access.HowToGetToken, IsError: true}
+		}
+		return result(answer), nil
 	}
+}
+
+func result(answer tool.Answer) *mcp.CallToolResult {
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}, IsError: answer.IsError}
 }
 
 func progressSender(ctx context.Context, request *mcp.CallToolRequest) func(string) {

@@ -17,13 +17,20 @@ const (
 
 var errRootsUnanswered = errors.New("your MCP client did not answer roots/list, so your directory is unknown: call again, or pass an absolute path")
 
+var errRootsSilence = errors.New("no answer to roots/list")
+
 // rootsCache holds a session's roots until the client says that they changed.
-type rootsCache struct{ atomic.Pointer[[]string] }
+type rootsCache struct{ atomic.Pointer[cachedRoots] }
+
+type cachedRoots struct {
+	known bool
+	uris  []string
+}
 
 func forgetChangedRoots(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if method == "notifications/roots/list_changed" {
-			ctx.Value(peerKey{}).(*peer).roots.Store(nil)
+			ctx.Value(peerKey{}).(*peer).roots.Store(&cachedRoots{})
 		}
 		return next(ctx, method, request)
 	}
@@ -48,23 +55,25 @@ func (p *peer) listRoots(ctx context.Context, request *mcp.CallToolRequest) ([]s
 		given, _ := request.Params.InputResponses[rootsInputID].(*mcp.ListRootsResult)
 		return rootURIs(given), nil
 	}
-	if known := p.roots.Load(); known != nil {
-		return *known, nil
+	cached := p.roots.Load()
+	if cached != nil && cached.known {
+		return cached.uris, nil
 	}
 	if !p.resumed && !offersRoots(request) {
 		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, rootsTimeout, errRootsSilence)
 	defer cancel()
 	listed, err := request.Session.ListRoots(ctx, nil)
 	if _, declined := errors.AsType[*jsonrpc.Error](err); err != nil && !declined {
-		// A resumed client that stays silent never offered roots in the first place.
-		if !p.resumed || !errors.Is(err, context.DeadlineExceeded) {
+		// A resumed client that stays silent never offered roots in the first place. A caller in more of a hurry,
+		// such as an alert, has not waited long enough to say so.
+		if !p.resumed || !errors.Is(context.Cause(ctx), errRootsSilence) {
 			return nil, errRootsUnanswered
 		}
 	}
 	uris := rootURIs(listed)
-	p.roots.Store(&uris)
+	p.roots.CompareAndSwap(cached, &cachedRoots{known: true, uris: uris}) // unless they changed meanwhile
 	return uris, nil
 }
 

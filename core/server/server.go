@@ -59,7 +59,7 @@ type server struct {
 // Serve answers on listener until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s := &server{Options: options, lifetime: ctx, port: listener.Addr().(*net.TCPAddr).Port, sessions: newSessions()}
-	s.mcp = newMCPServer(options.Runner, options.Toolsets)
+	s.mcp = newMCPServer(options)
 	s.sessionless = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // guard has checked Host, and Origin too

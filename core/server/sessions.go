@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskbridge/core/access"
@@ -37,6 +38,7 @@ type session struct {
 type peer struct {
 	*client.Client
 	roots rootsCache
+	calls atomic.Int32
 	// resumed says that the handshake happened with an earlier core, so the client's capabilities are unknown.
 	resumed     bool
 	sessionless bool

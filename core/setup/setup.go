@@ -6,6 +6,7 @@ import (
 	"net"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"deskbridge/core/paths"
 )
@@ -65,10 +66,10 @@ func For(window Window) Instructions {
 	const eachAsks = "Each new connection then shows a code, and asks for your approval here."
 
 	if window.Host == paths.Local {
-		command := AddCommand(loopback, window.Port, window.Token)
+		command, secret := addWithToken(window.Port, window.Token)
 		return Instructions{ConnectCommand: command, Host: "this computer", Sections: []Section{
 			{"An agent on this computer", []Step{
-				{Text: "Run this in a terminal. Its token reaches everything, so keep it on this computer.", Code: command, Secret: window.Token},
+				{Text: "Run this in a terminal. Its token reaches everything, so keep it on this computer.", Code: command, Secret: secret},
 				{Text: checkItStep},
 			}},
 			{"An agent on an SSH host", []Step{
@@ -78,20 +79,35 @@ func For(window Window) Instructions {
 			}},
 		}}
 	}
-	host, command := window.Host.Label(), AddCommand(loopback, window.RemotePort, window.Token)
+	host := window.Host.Label()
+	command, secret := addWithToken(window.RemotePort, window.Token)
 	return Instructions{ConnectCommand: command, Host: host, Sections: []Section{
 		{"An agent on " + host, []Step{
 			forward,
-			{Text: "Run this on " + host + ". Its token reaches your alerts and this host's windows, and nothing else.", Code: command, Secret: window.Token},
+			{Text: "Run this on " + host + ". Its token reaches your alerts and this host's windows, and nothing else.", Code: command, Secret: secret},
 			{Text: checkItStep},
 		}},
 		{"Without a token", []Step{{Text: "With the same tunnel, run this instead. " + eachAsks, Code: tokenless}}},
 	}}
 }
 
+// addWithToken is AddCommand for the token itself, and the token as it stands there. A fixed one can be any text.
+func addWithToken(port int, token string) (command, secret string) {
+	if plainWord.MatchString(token) {
+		return AddCommand(loopback, port, token), token
+	}
+	const header = "Authorization: Bearer "
+	quoted := quotePOSIX(header + token)
+	return AddCommand(loopback, port, "") + " --header " + quoted, quoted[len(header)+1 : len(quoted)-1]
+}
+
 // AddCommand registers Deskbridge with Claude Code. The token may be a shell expression that gives one, or empty.
 func AddCommand(address string, port int, token string) string {
-	command := "claude mcp add deskbridge -s user --transport sse http://" + net.JoinHostPort(address, strconv.Itoa(port)) + "/sse"
+	url := "http://" + net.JoinHostPort(address, strconv.Itoa(port)) + "/sse"
+	if strings.Contains(url, "[") {
+		url = `"` + url + `"` // zsh takes the brackets of an IPv6 address for a pattern
+	}
+	command := "claude mcp add deskbridge -s user --transport sse " + url
 	if token != "" {
 		command += ` --header "Authorization: Bearer ` + token + `"`
 	}

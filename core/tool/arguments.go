@@ -18,6 +18,9 @@ import (
 // schemaPath is how the library names each schema on the way to a mistake.
 var schemaPath = regexp.MustCompile(`^(?:validating (\S+): )+`)
 
+// outOfBounds matches the library's complaint that, say, "0/1 is less than 1.000000".
+var outOfBounds = regexp.MustCompile(`(?:/1)?( is \w+ than -?\d+)\.000000$`)
+
 // decoderFor checks arguments against the schema, fills in its defaults and stores them in a struct.
 func decoderFor(schema *jsonschema.Schema) func(arguments json.RawMessage, into any) error {
 	resolve := sync.OnceValues(func() (*jsonschema.Resolved, error) {
@@ -35,8 +38,7 @@ func decoderFor(schema *jsonschema.Schema) func(arguments json.RawMessage, into 
 		if values == nil {
 			values = map[string]any{}
 		}
-		// Models send null for an argument that they mean to leave out.
-		maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
+		dropNulls(values)
 		if err := errors.Join(resolved.ApplyDefaults(&values), resolved.Validate(values)); err != nil {
 			return badArguments(schema, err)
 		}
@@ -44,15 +46,32 @@ func decoderFor(schema *jsonschema.Schema) func(arguments json.RawMessage, into 
 		if err != nil {
 			return err
 		}
-		if err := json.Unmarshal(complete, into); err != nil {
-			return badArguments(schema, err)
+		// Only a number can suit the schema and not the struct.
+		err = json.Unmarshal(complete, into)
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return badArguments(schema, fmt.Errorf("%s is out of range", mismatch.Field))
 		}
-		return nil
+		return err
+	}
+}
+
+// dropNulls is for models, which send null for an argument that they mean to leave out.
+func dropNulls(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(value, func(_ string, member any) bool { return member == nil })
+		for _, member := range value {
+			dropNulls(member)
+		}
+	case []any:
+		for _, item := range value {
+			dropNulls(item)
+		}
 	}
 }
 
 func badArguments(schema *jsonschema.Schema, cause error) error {
-	reason := cause.Error()
+	reason := outOfBounds.ReplaceAllString(cause.Error(), "$1")
 	if match := schemaPath.FindStringSubmatch(reason); match != nil {
 		reason = reason[len(match[0]):]
 		if name := strings.ReplaceAll(match[1], "/properties", ""); name != "root" {

@@ -53,7 +53,7 @@ func (r *Runner) Run(ctx context.Context, tool *Tool, caller client.Caller, argu
 		answer = err.Error()
 	}
 	slog.Debug("call", "tool", tool.Name, "credential", caller.Credential, "took", time.Since(started), "failed", err != nil)
-	return Answer{Text: limit(answer), IsError: err != nil}
+	return Answer{Text: limit(answer, MaxAnswer), IsError: err != nil}
 }
 
 func (r *Runner) run(ctx context.Context, tool *Tool, caller client.Caller, arguments json.RawMessage) (answer string, err error) {
@@ -92,20 +92,21 @@ func (r *Runner) run(ctx context.Context, tool *Tool, caller client.Caller, argu
 		return answer, err
 	}
 	caveats := call.Workspace.Caveats()
+	room := MaxAnswer - min(utf8.RuneCountInString(caveats), MaxAnswer/2)
 	if err != nil {
-		return "", fmt.Errorf("%w%s", err, caveats)
+		return "", errors.New(limit(err.Error(), room) + caveats)
 	}
-	return answer + caveats, nil
+	return limit(answer, room) + caveats, nil
 }
 
 // limit is the last resort: each tool keeps its own answers far shorter.
-func limit(answer string) string {
+func limit(answer string, room int) string {
 	total := utf8.RuneCountInString(answer)
-	if total <= MaxAnswer {
+	if total <= room {
 		return answer
 	}
 	notice := fmt.Sprintf("\n[Cut: the whole answer has %d characters. Narrow the call to get the rest.]", total)
-	kept := text.Elide(answer, MaxAnswer-len(notice))
+	kept := text.Elide(answer, room-len(notice))
 	if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
 		kept = kept[:end]
 	}
