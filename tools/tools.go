@@ -1,7 +1,7 @@
 // Package tools lists the toolsets. Each is a package of its own, with one file for each tool.
 package tools
 
-//go:generate go run ./reference ../docs/tools.md
+//go:generate go run ./reference ../docs/tools.md testdata/tools.json
 
 import (
 	"deskbridge/core/tool"

@@ -30,5 +30,5 @@ func (d *Desk) Flash(ctx context.Context, count int, from func() string) Report 
 	}
 	standIn := Message{From: from(), Text: "An agent needs your attention."}
 	return append(Report{missed(channel, err.Error())},
-		d.repeats.once(standIn, func() Report { return Report{showPopup(ctx, standIn)} })...)
+		d.unlessFlooded(standIn, func() Report { return Report{showPopup(ctx, standIn)} })...)
 }

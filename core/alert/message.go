@@ -25,15 +25,21 @@ const (
 
 // Show puts a message in the editor, and on the desktop too if the person is not looking at the editor.
 func (d *Desk) Show(ctx context.Context, message Message) Report {
-	return d.repeats.once(message, func() Report {
-		if !d.messages.Allow() {
-			return Report{missed("message", fmt.Sprintf("over the limit of %d a second: send one summary instead", messagesPerSecond))}
-		}
+	return d.unlessFlooded(message, func() Report {
 		inEditor := d.showInEditor(ctx, message)
 		if inEditor.Fired && d.screen.Focused() {
 			return Report{inEditor, missed(popupChannel, "the editor has focus")}
 		}
 		return Report{inEditor, showPopup(ctx, message)}
+	})
+}
+
+func (d *Desk) unlessFlooded(message Message, show func() Report) Report {
+	return d.repeats.once(message, func() Report {
+		if !d.messages.Allow() {
+			return Report{missed("message", fmt.Sprintf("over the limit of %d a second: send one summary instead", messagesPerSecond))}
+		}
+		return show()
 	})
 }
 

@@ -2,6 +2,8 @@ package alert
 
 import (
 	"errors"
+	"log/slog"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -48,7 +50,16 @@ func Together(channels ...func() Report) Report {
 	reports := make([]Report, len(channels))
 	var running sync.WaitGroup
 	for i, fire := range channels {
-		running.Go(func() { reports[i] = fire() })
+		running.Go(func() {
+			// The guard around a tool does not reach into this goroutine.
+			defer func() {
+				if failure := recover(); failure != nil {
+					slog.Error("alert panicked", "panic", failure, "stack", string(debug.Stack()))
+					reports[i] = Report{missed("alert", "it hit a bug in Deskbridge, which is in its log")}
+				}
+			}()
+			reports[i] = fire()
+		})
 	}
 	running.Wait()
 	return slices.Concat(reports...)

@@ -3,6 +3,7 @@ package alerts
 
 import (
 	"context"
+	"strings"
 
 	"deskbridge/core/alert"
 	"deskbridge/core/tool"
@@ -16,6 +17,8 @@ Call play_notification with a one-line message when a long job ends or fails, an
 Do not alert for routine steps. Each answer says which channels really fired.`,
 	Tools: []*tool.Tool{playNotification, showMessage, playAttention, speak, askUser},
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func message(ctx context.Context, call *tool.Call, severity alert.Severity, text string) alert.Message {
 	return alert.Message{Severity: severity, From: call.Router.Origin(ctx, call.Caller), Text: text}

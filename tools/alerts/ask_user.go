@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
+	"unicode/utf8"
 
 	"deskbridge/core/alert"
 	"deskbridge/core/tool"
 )
+
+const maxOption = 1000
 
 type askUserArgs struct {
 	Question string   `json:"question" min:"1" max:"20000"`
@@ -23,8 +25,11 @@ var askUser = tool.Define(tool.Spec{
 	Description: "Ask the person a question in their editor, with a chime, and wait for their choice or text.",
 	Place:       tool.Desk, Effect: tool.Signals, Deadline: time.Hour + time.Minute,
 }, func(ctx context.Context, call *tool.Call, args askUserArgs) (string, error) {
-	if slices.ContainsFunc(args.Options, func(option string) bool { return strings.TrimSpace(option) == "" }) {
-		return "", errors.New("an option is blank: give each one a text")
+	if isBlank(args.Question) || slices.ContainsFunc(args.Options, isBlank) {
+		return "", errors.New("the question or an option is blank: give each one a text")
+	}
+	if slices.ContainsFunc(args.Options, func(option string) bool { return utf8.RuneCountInString(option) > maxOption }) {
+		return "", fmt.Errorf("an option is over %d characters: put the detail in the question", maxOption)
 	}
 	question := alert.Question{Message: message(ctx, call, alert.Info, args.Question), Options: args.Options, FreeText: true}
 	patience := time.Duration(args.Timeout * float64(time.Second))

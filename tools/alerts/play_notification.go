@@ -2,7 +2,6 @@ package alerts
 
 import (
 	"context"
-	"strings"
 
 	"deskbridge/core/alert"
 	"deskbridge/core/tool"
@@ -20,7 +19,7 @@ var playNotification = tool.Define(tool.Spec{
 	Place:       tool.Desk, Effect: tool.Signals, OneWayAlert: true,
 }, func(ctx context.Context, call *tool.Call, args playNotificationArgs) (string, error) {
 	play := func() alert.Report { return call.Alerts.Play(ctx, args.Type) }
-	if strings.TrimSpace(args.Message) == "" {
+	if isBlank(args.Message) {
 		return play().Answer()
 	}
 	severity := alert.Info

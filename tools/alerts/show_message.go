@@ -2,6 +2,7 @@ package alerts
 
 import (
 	"context"
+	"errors"
 
 	"deskbridge/core/alert"
 	"deskbridge/core/tool"
@@ -17,5 +18,8 @@ var showMessage = tool.Define(tool.Spec{
 	Description: "Show a message in the person's editor, and as a desktop pop-up if they are elsewhere. Makes no sound.",
 	Place:       tool.Desk, Effect: tool.Signals, OneWayAlert: true,
 }, func(ctx context.Context, call *tool.Call, args showMessageArgs) (string, error) {
+	if isBlank(args.Message) {
+		return "", errors.New("the message is blank: give it a text")
+	}
 	return call.Alerts.Show(ctx, message(ctx, call, args.Type, args.Message)).Answer()
 })

@@ -1,4 +1,4 @@
-// Command reference writes the tool reference to the file that it is given.
+// Command reference writes the tool reference and the snapshot of tools/list to the two files that it is given.
 package main
 
 import (
@@ -9,7 +9,9 @@ import (
 )
 
 func main() {
-	if err := os.WriteFile(os.Args[1], []byte(tools.Reference()), 0o644); err != nil {
-		log.Fatal(err)
+	for i, content := range []string{tools.Reference(), tools.Snapshot()} {
+		if err := os.WriteFile(os.Args[1+i], []byte(content), 0o644); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
