@@ -39,7 +39,8 @@ func TestSampleReadsTheSameHoweverItIsSaved(t *testing.T) {
 	plain := sample(t)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	for _, content := range []string{
-		plain, wide, "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"), "/* mine */" + strings.Replace(plain, "\n}", ",\n}", 1) + "// end",
+		plain, wide, strings.Replace(plain, "9900", "9900.0", 1),
+		"\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"), "/* mine */" + strings.Replace(plain, "\n}", ",\n}", 1) + "// end",
 	} {
 		got, err := load(t, content)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

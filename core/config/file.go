@@ -97,7 +97,12 @@ func plainJSON(document []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the key %q is there twice: keep one", key)
 	}
 	parsed.Standardize()
-	return parsed.Pack(), nil
+	// Written out again, the 9847.0 of a script is a whole number.
+	var content any
+	if err := json.Unmarshal(parsed.Pack(), &content); err != nil {
+		return nil, err
+	}
+	return json.Marshal(content)
 }
 
 // repeatedKey finds a key whose first value the decoder would drop in silence.
