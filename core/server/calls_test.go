@@ -49,6 +49,7 @@ func TestPanicAndHugeAnswer(t *testing.T) {
 	})
 }
 
+//nolint:staticcheck // roots are deprecated, and still how clients tell their directory
 func TestChangedRootsAreFollowed(t *testing.T) {
 	r := start(t, apptest.Options{})
 	apptest.OnEachTransport(t, func(t *testing.T, transport apptest.Transport) {

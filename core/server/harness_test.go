@@ -53,7 +53,7 @@ func start(t *testing.T, options apptest.Options) *rig {
 		}),
 		tool.Define(tool.Spec{Name: "where", Place: tool.Window}, func(_ context.Context, call *tool.Call, _ whereArgs) (string, error) {
 			r.runs.Add(1)
-			return "in " + call.Workspace.Info.String(), nil
+			return "in " + call.Workspace.String(), nil
 		}),
 		tool.Define(tool.Spec{Name: "directory"}, func(ctx context.Context, call *tool.Call, _ struct{}) (string, error) {
 			directory, err := call.Caller.Directory(ctx)

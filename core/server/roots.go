@@ -1,3 +1,4 @@
+//nolint:staticcheck // MCP deprecates roots, but clients still tell their directory by nothing else
 package server
 
 import (

@@ -30,16 +30,16 @@ func TestTakenPortFallsBackAndHealthSaysSo(t *testing.T) {
 	}
 }
 
-// restart gives the core's successor, and a session that carries on there as a client does: with no new handshake.
-func (r *rig) restart(t *testing.T, transport apptest.Transport, token string, window *apptest.Window) (*rig, wire) {
+// restart gives a session that carries on at the core's successor as a client does: with no new handshake.
+func (r *rig) restart(t *testing.T, transport apptest.Transport, token string, window *apptest.Window) wire {
 	session := r.session(t, transport, token)
 	r.Stop()
 	next := start(t, apptest.Options{Home: r.Home, Window: window})
 	if transport == apptest.SSE {
-		return next, next.stream(t, token)
+		return next.stream(t, token)
 	}
 	session.url = next.URL("/mcp")
-	return next, session
+	return session
 }
 
 // begin makes a call whose messages, on either transport, then come from event.
@@ -79,7 +79,7 @@ const shopRoots = `"result":{"roots":[{"uri":"file:///work/shop"}]}`
 func TestNextCallWorksAfterARestart(t *testing.T) {
 	apptest.OnEachTransport(t, func(t *testing.T, transport apptest.Transport) {
 		first := start(t, apptest.Options{})
-		_, session := first.restart(t, transport, first.Token(t, box), apptest.NewWindow(box, "/work/shop"))
+		session := first.restart(t, transport, first.Token(t, box), apptest.NewWindow(box, "/work/shop"))
 		session.echo().is(t, http.StatusOK, "hello")
 		if transport == apptest.Sessionless {
 			session.meta = strings.Replace(modernMeta, "{}", `{"roots":{}}`, 1) +
@@ -95,14 +95,14 @@ func TestNextCallWorksAfterARestart(t *testing.T) {
 
 func TestResumedClientWithoutRootsGetsTheOnlyWindow(t *testing.T) {
 	first := start(t, apptest.Options{})
-	_, session := first.restart(t, apptest.SSE, first.token, apptest.NewWindow(box, "/work/shop"))
+	session := first.restart(t, apptest.SSE, first.token, apptest.NewWindow(box, "/work/shop"))
 	session.begin("where").answerRoots(`"error":{"code":-32601,"message":"no such method"}`)
 	apptest.Contains(t, session.result(), "in /work/shop")
 }
 
 func TestAnAlertsImpatienceDoesNotLoseTheRoots(t *testing.T) {
 	first := start(t, apptest.Options{})
-	_, session := first.restart(t, apptest.Streamable, first.Token(t, box), nil)
+	session := first.restart(t, apptest.Streamable, first.Token(t, box), nil)
 	apptest.Contains(t, session.begin("origin").result(), `"box"`)
 	call := session.begin("directory")
 	call.answerRoots(shopRoots)

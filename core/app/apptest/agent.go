@@ -57,7 +57,7 @@ func Connect(t testing.TB, port int, transport Transport, token string, roots ..
 		},
 	})
 	for _, root := range roots {
-		agent.Client.AddRoots(&mcp.Root{URI: root})
+		agent.Client.AddRoots(&mcp.Root{URI: root}) //nolint:staticcheck // deprecated, and still how clients tell their directory
 	}
 	address, web := fmt.Sprintf("http://127.0.0.1:%d", port), &http.Client{Transport: agent}
 	var wire mcp.Transport = &mcp.StreamableClientTransport{Endpoint: address + "/mcp", HTTPClient: web}
