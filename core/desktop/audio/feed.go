@@ -15,7 +15,7 @@ const (
 
 	// feedBufferSize is how far oto reads ahead: a fifth of a second.
 	feedBufferSize = feedRate / 5 * feedFrameSize
-	// deviceLatency covers the buffers that lie between oto and the speakers.
+	// deviceLatency covers the buffers that lie between a program and the speakers.
 	deviceLatency = 150 * time.Millisecond
 
 	resampleQuality = 4

@@ -115,10 +115,7 @@ func (s *pulseStream) sendSamples(ctx context.Context, client *proto.Client) err
 			}
 		}
 		// Scaling here, and not by stream volume, leaves the person's mixer setting alone.
-		piece = piece[:0]
-		for i := 0; i < size; i += bytesPerSample {
-			piece = appendSample(piece, readSample(rest[i:])*s.volume)
-		}
+		piece = appendScaled(piece[:0], rest[:size], s.volume)
 		if err := client.Send(s.index, piece); err != nil {
 			return err
 		}

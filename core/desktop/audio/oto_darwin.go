@@ -1,5 +1,3 @@
-//go:build darwin || windows
-
 package audio
 
 import (
@@ -12,10 +10,6 @@ import (
 
 // playOnDevice plays clip to its end, calling started when it begins.
 func playOnDevice(ctx context.Context, clip *Clip, volume float64, started func()) error {
-	// Without an output oto plays into nothing, for good, and reports success.
-	if err := checkOutputExists(); err != nil {
-		return err
-	}
 	device, err := openDevice()
 	if err == nil {
 		err = device.acquire(ctx)
