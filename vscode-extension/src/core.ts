@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { createMessageConnection, ResponseError, type MessageConnection, type MessageReader, type MessageWriter } from 'vscode-jsonrpc';
 import { messageOf, type Handlers } from './adapter/handlers';
+import { tell } from './adapter/notifications';
 import type { WindowWatch } from './adapter/windowState';
 import type { CoreNotifications, CoreRequests, Listening } from './protocol';
 import { readSettings, section, type Manifest } from './settings';
@@ -153,7 +154,7 @@ export class Core implements vscode.Disposable {
       if (restart) this.start();
       else this.configured.fire();
     } catch (error) {
-      void vscode.window.showErrorMessage(`Deskbridge keeps its earlier settings: ${messageOf(error)}`);
+      tell('error', `Deskbridge keeps its earlier settings: ${messageOf(error)}`);
     }
   }
 

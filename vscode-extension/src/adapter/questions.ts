@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Question } from '../protocol';
 import type { Handlers } from './handlers';
 import { notify } from './messages';
+import { tell } from './notifications';
 import { asLabel } from './plainText';
 
 const reopenCommand = 'deskbridge.answerQuestion';
@@ -77,7 +78,7 @@ async function converse(entry: Waiting): Promise<string> {
     if (!chosen) return '';
     if (entry.token.isCancellationRequested) {
       // The editor gives no way to take a notification back.
-      void vscode.window.showInformationMessage('Deskbridge: that question is closed, so this answer was not sent.');
+      tell('info', 'Deskbridge: that question is closed, so this answer was not sent.');
       return '';
     }
     const text = chosen.option ?? (await pick(entry));

@@ -1,7 +1,8 @@
 // The palette. A command that needs the core says why when there is none, and offers the way on.
 import * as vscode from 'vscode';
 import { messageOf } from '../adapter/handlers';
-import { asLabel, withoutLinks } from '../adapter/plainText';
+import { offers, tell, turnToNotify } from '../adapter/notifications';
+import { asLabel } from '../adapter/plainText';
 import type { Core } from '../core';
 import { SetupPage } from './setupPage';
 
@@ -24,8 +25,7 @@ export function registerCommands(context: vscode.ExtensionContext, core: Core, l
     try {
       await command();
     } catch (error) {
-      const buttons = core.state.kind === 'running' ? [] : ['Restart'];
-      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)), ...buttons).then((chosen) => chosen && core.start());
+      tell('error', messageOf(error), ...(core.state.kind === 'running' ? [] : [offers.restart]));
     }
   }
   return [setupPage, ...Object.entries(commands).map(([name, command]) => vscode.commands.registerCommand(`deskbridge.${name}`, () => run(command)))];
@@ -34,18 +34,18 @@ export function registerCommands(context: vscode.ExtensionContext, core: Core, l
 async function copyConnectCommand(core: Core): Promise<void> {
   const { connectCommand, host } = await core.request('setup/instructions', undefined);
   await vscode.env.clipboard.writeText(connectCommand);
-  void vscode.window.showInformationMessage(withoutLinks(`Copied. Run it in a terminal on ${host}. It holds a token, so keep it private.`));
+  tell('info', `Copied. Run it in a terminal on ${host}. It holds a token, so keep it private.`);
 }
 
 async function testConnection(core: Core, log: vscode.LogOutputChannel): Promise<void> {
+  await turnToNotify();
   const findings = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: 'Testing the MCP connection', cancellable: true },
     (_, token) => core.request('setup/testConnection', undefined, token),
   );
   for (const { verdict, text } of findings) log.info(`Connection test (${verdict}): ${text}`);
-  const summary = withoutLinks(findings.map(({ text }) => text).join(' '));
-  const show = findings.every(({ verdict }) => verdict === 'ours') ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
-  void show(summary, 'Show Setup Instructions').then((chosen) => chosen && vscode.commands.executeCommand('deskbridge.showSetup'));
+  const severity = findings.every(({ verdict }) => verdict === 'ours') ? 'info' : 'warning';
+  tell(severity, findings.map(({ text }) => text).join(' '), offers.setup);
 }
 
 async function revokeAccess(core: Core): Promise<void> {
@@ -56,5 +56,5 @@ async function revokeAccess(core: Core): Promise<void> {
   );
   if (!chosen) return;
   await core.request('access/revoke', chosen.grant);
-  void vscode.window.showInformationMessage(withoutLinks(`Revoked ${chosen.grant.name}.`));
+  tell('info', `Revoked ${chosen.grant.name}.`);
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { withoutLinks } from '../adapter/plainText';
+import { offers, tell } from '../adapter/notifications';
 import type { Core, CoreState } from '../core';
 
 /** Shows the core's state in the status bar, and speaks up when it is not what the person set up. */
@@ -15,7 +15,8 @@ export function showState(core: Core): vscode.Disposable {
     item.backgroundColor = trouble && new vscode.ThemeColor(`statusBarItem.${trouble}Background`);
     item.command = state.kind === 'running' ? 'deskbridge.showSetup' : 'deskbridge.showLogs';
     if (state.kind !== 'running' && state.kind !== 'failed') return;
-    if (trouble && (tooltip !== lastNotice || state.kind === 'failed')) void announce(state, withoutLinks(tooltip));
+    if (state.kind === 'failed') tell('error', tooltip, offers.restart, offers.logs);
+    else if (trouble && tooltip !== lastNotice) tell('warning', tooltip, offers.setup);
     lastNotice = tooltip;
   }
 
@@ -44,11 +45,4 @@ function describe(state: CoreState): { text: string; tooltip: string; trouble?: 
       };
     }
   }
-}
-
-async function announce(state: CoreState, notice: string): Promise<void> {
-  const chosen = await (state.kind === 'failed'
-    ? vscode.window.showErrorMessage(notice, { title: 'Restart', command: 'deskbridge.restart' }, { title: 'Show Logs', command: 'deskbridge.showLogs' })
-    : vscode.window.showWarningMessage(notice, { title: 'Show Setup Instructions', command: 'deskbridge.showSetup' }));
-  if (chosen) await vscode.commands.executeCommand(chosen.command);
 }

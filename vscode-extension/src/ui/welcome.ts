@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import { offers, tell } from '../adapter/notifications';
 import type { Core } from '../core';
 
 const welcomedKey = 'welcomed';
@@ -8,8 +9,6 @@ export function welcome(context: vscode.ExtensionContext, core: Core): vscode.Di
   return core.onDidChangeState(async ({ kind }) => {
     if (kind !== 'running' || context.globalState.get(welcomedKey)) return;
     await context.globalState.update(welcomedKey, true);
-    if (await vscode.window.showInformationMessage('Deskbridge is running. One command connects your agent.', 'Show Setup Instructions')) {
-      await vscode.commands.executeCommand('deskbridge.showSetup');
-    }
+    tell('info', 'Deskbridge is running. One command connects your agent.', offers.setup);
   });
 }
