@@ -56,16 +56,32 @@ export function startEditor({ folder, workspace, display, ...serverOptions }) {
     await ready();
     const controls = workbench(page);
 
+    /** @type {(id: string) => Promise<void>} */
+    const execute = (id) => run(async ({ vscode }, id) => void (await vscode.commands.executeCommand(id)), id);
+
     return {
       ...controls,
       page,
       run,
       runOnUiSide,
+      execute,
+      extensionHostPid,
       home,
       dataDir,
       extensionsDir,
       /** The window's remote authority, as in `vscode-remote://authority/path`. */
       authority: new URL(url).host,
+
+      clearNotifications: () => execute('notifications.clearAll'),
+
+      /**
+       * Changes user settings. A null value removes one.
+       * @param {Record<string, unknown>} settings
+       */
+      configure: (settings) =>
+        run(async ({ vscode }, settings) => {
+          for (const [key, value] of Object.entries(settings)) await vscode.workspace.getConfiguration().update(key, value ?? undefined, true);
+        }, settings),
 
       /** Reloads the window, and resolves once the new extension host answers. */
       async reload() {

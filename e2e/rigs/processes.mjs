@@ -1,5 +1,6 @@
 // Runs programs in process groups of their own, so that they end together with their children.
 import { spawn } from 'node:child_process';
+import fs from 'node:fs';
 import { sleep, until } from './support.mjs';
 import { atExit } from './teardown.mjs';
 
@@ -121,4 +122,31 @@ export async function outputOf(argv, options) {
   const { code, signal, stdout, stderr } = await runProcess(argv, options);
   if (code !== 0) throw new Error(`${argv.join(' ')} failed (${signal ?? code}):\n${stdout}${stderr}`);
   return stdout;
+}
+
+/**
+ * The running children of a process that have this name.
+ * @param {number} parentPid
+ * @param {string} name
+ */
+export const childrenNamed = (parentPid, name) =>
+  fs
+    .readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => {
+      const found = describeProcess(pid);
+      return found?.parentPid === parentPid && found.name === name;
+    });
+
+/** @param {number} pid */
+export const isRunning = (pid) => describeProcess(pid) !== undefined;
+
+/** @param {number} pid */
+function describeProcess(pid) {
+  try {
+    const [, name, state, parentPid] = /\((.*)\) (\S) (\d+)/.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return state === 'Z' ? undefined : { name, parentPid: Number(parentPid) };
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,7 @@
 // Works the editor's window as a person does: palette, notifications and status bar.
 import path from 'node:path';
 import { distDir } from '../../build/project.mjs';
+import { until } from './support.mjs';
 
 /** @typedef {{ message: string, severity: string, source: string, buttons: string[] }} Notification */
 
@@ -25,9 +26,22 @@ export function workbench(page) {
       })),
     );
 
+  /** @param {RegExp} pattern */
+  async function notification(pattern) {
+    try {
+      return await until(async () => (await notifications()).find(({ message }) => pattern.test(message)));
+    } catch (cause) {
+      throw new Error(`No notification matches ${pattern}. On screen: ${JSON.stringify(await notifications())}`, { cause });
+    }
+  }
+
   return {
     pick,
     notifications,
+    notification,
+
+    /** The labels in the open quick pick. */
+    pickLabels: () => quickInput.locator('.monaco-list-row .label-name').allTextContents(),
 
     /** @param {string} title As the palette shows it, such as `Deskbridge: Show Logs`. */
     async runCommand(title) {
