@@ -78,6 +78,12 @@ describe('alerts', () => {
     assert.equal(body, markup.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'));
   });
 
+  it('a message wider than a notification is not cut off', async () => {
+    await agent.answer('show_message', { message: 'The build failed after 14 minutes: 3 of 212 tests in the checkout package time out.' });
+    await editor.notification(/build failed/);
+    assert.equal(await editor.page.locator('.notification-list-item-message').evaluate((text) => text.scrollWidth > text.clientWidth), false);
+  });
+
   it('a long message can be read whole', async () => {
     const message = `First line\n${'word '.repeat(400)}end\n${markup}`;
     await agent.answer('show_message', { message });
@@ -120,7 +126,7 @@ describe('alerts', () => {
       const options = ['one', 'two', 'three', markup];
       const answer = ask({ question: `Pick ${markup}`, options });
       await editor.clickNotificationButton('Pick', 'Answer…');
-      const labels = await until(async () => (await editor.pickLabels()).length > 0 && editor.pickLabels());
+      const labels = await editor.pickLabels();
       assert.deepEqual(labels.map(asSeen), options);
       assert.equal(asSeen(await editor.page.locator('.quick-input-title').textContent()), `${from}: Pick ${markup}`);
       await editor.screenshot('question-list');

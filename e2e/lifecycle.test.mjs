@@ -134,6 +134,21 @@ describe('the life cycle', () => {
     await editor.page.locator('.output-view').getByText('listening').last().waitFor();
   });
 
+  it('withdraws a question whose core has died', async () => {
+    const agent = await deskbridge.agent();
+    const refused = assert.rejects(agent.call('ask_user', { question: 'Orphaned?', options: ['Yes'] }));
+    await editor.notification(/Orphaned/);
+    const [killed] = await cores();
+    process.kill(killed, 'SIGKILL');
+    await nextCore(killed);
+    await agent.stop();
+    await refused;
+
+    await until(async () => !(await editor.statusBarText()).includes('asking'));
+    await editor.clickNotificationButton('Orphaned?', 'Yes');
+    await editor.notification(/this answer was not sent/);
+  });
+
   it('restarts a core that keeps crashing ever more slowly, and says why', async (t) => {
     const restore = replaceBinary(t, `#!/bin/sh\n[ "$1" = --version ] && exec echo ${projectVersion()}\necho 'panic: broken' >&2\nexit 2\n`);
     await editor.execute('deskbridge.restart');

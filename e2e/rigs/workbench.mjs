@@ -40,8 +40,11 @@ export function workbench(page) {
     notifications,
     notification,
 
-    /** The labels in the open quick pick. */
-    pickLabels: () => quickInput.locator('.monaco-list-row .label-name').allTextContents(),
+    /** Waits for a quick pick, and gives its labels. */
+    async pickLabels() {
+      await quickInput.waitFor();
+      return quickInput.locator('.monaco-list-row .label-name').allTextContents();
+    },
 
     /** @param {string} title As the palette shows it, such as `Deskbridge: Show Logs`. */
     async runCommand(title) {

@@ -117,7 +117,8 @@ export class Core implements vscode.Disposable {
     const child = await launch(log);
     const connection = createMessageConnection(child.reader, child.writer);
     const stop = () => child.stop();
-    for (const [method, handler] of Object.entries(handlers)) connection.onRequest(method, answerWith(handler));
+    const ended = new vscode.CancellationTokenSource();
+    for (const [method, handler] of Object.entries(handlers)) connection.onRequest(method, answerWith(handler, ended.token));
     connection.onClose(stop);
     connection.listen();
     signal.addEventListener('abort', stop);
@@ -143,6 +144,7 @@ export class Core implements vscode.Disposable {
     clearTimeout(startTimer);
     signal.removeEventListener('abort', stop);
     connection.dispose();
+    ended.cancel();
     if (refusal) throw refusal;
     return reason;
   }
@@ -173,13 +175,18 @@ export class Core implements vscode.Disposable {
   }
 }
 
-/** Passes a failure on in its own words, which the library would wrap in its own. */
-function answerWith(handler: (params: never, token: vscode.CancellationToken) => unknown) {
-  return async (params: unknown, token: vscode.CancellationToken) => {
+/** Unlike the library, this cancels a request whose core has ended, and passes a failure on in its own words. */
+function answerWith(handler: (params: never, token: vscode.CancellationToken) => unknown, coreEnded: vscode.CancellationToken) {
+  return async (params: unknown, withdrawn: vscode.CancellationToken) => {
+    const request = new vscode.CancellationTokenSource();
+    const causes = [withdrawn, coreEnded].map((cause) => cause.onCancellationRequested(() => request.cancel()));
+    if (withdrawn.isCancellationRequested) request.cancel();
     try {
-      return await handler(params as never, token);
+      return await handler(params as never, request.token);
     } catch (error) {
       return new ResponseError(internalError, messageOf(error));
+    } finally {
+      for (const listener of causes) listener.dispose();
     }
   };
 }

@@ -15,16 +15,21 @@ const burstMs = 1000;
 const lanes = Array.from({ length: burst }, () => Promise.resolve());
 
 /** Resolves once the editor would show another notification. */
-export function turnToNotify(): Promise<void> {
+function turnToNotify(): Promise<void> {
   const turn = lanes.shift()!;
   lanes.push(turn.then(() => new Promise((resolve) => setTimeout(resolve, burstMs))));
   return turn;
 }
 
+/** The editor cuts a notification with no button to one line, of about this many characters. */
+const oneLine = 50;
+
 /** Resolves with the button that was chosen. */
 export async function showNotification<Button extends vscode.MessageItem>(severity: Severity, text: string, ...buttons: Button[]): Promise<Button | undefined> {
   await turnToNotify();
-  return showers[severity](withoutLinks(text), ...buttons);
+  if (buttons.length > 0 || text.length <= oneLine) return showers[severity](withoutLinks(text), ...buttons);
+  await showers[severity](withoutLinks(text), 'OK');
+  return undefined;
 }
 
 export interface Offer extends vscode.MessageItem {

@@ -1,7 +1,7 @@
 // The palette. A command that needs the core says why when there is none, and offers the way on.
 import * as vscode from 'vscode';
 import { messageOf } from '../adapter/handlers';
-import { offers, tell, turnToNotify } from '../adapter/notifications';
+import { offers, tell } from '../adapter/notifications';
 import { asLabel } from '../adapter/plainText';
 import type { Core } from '../core';
 import { SetupPage } from './setupPage';
@@ -38,11 +38,8 @@ async function copyConnectCommand(core: Core): Promise<void> {
 }
 
 async function testConnection(core: Core, log: vscode.LogOutputChannel): Promise<void> {
-  await turnToNotify();
-  const findings = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: 'Testing the MCP connection', cancellable: true },
-    (_, token) => core.request('setup/testConnection', undefined, token),
-  );
+  const progress = { location: vscode.ProgressLocation.Window, title: 'Testing the MCP connection' };
+  const findings = await vscode.window.withProgress(progress, () => core.request('setup/testConnection', undefined));
   for (const { verdict, text } of findings) log.info(`Connection test (${verdict}): ${text}`);
   const severity = findings.every(({ verdict }) => verdict === 'ours') ? 'info' : 'warning';
   tell(severity, findings.map(({ text }) => text).join(' '), offers.setup);
