@@ -72,9 +72,12 @@ export function startDesktop() {
       findWindow,
       focusWindow,
 
-      /** Starts recording the speakers, and resolves once samples are coming in. */
-      async record() {
-        const recorder = await startRecorder(`${sink}.monitor`, fullEnv());
+      /**
+       * Starts recording the speakers, and resolves once samples are coming in.
+       * @param {{ latencyMs?: number }} [options]
+       */
+      async record(options) {
+        const recorder = await startRecorder(`${sink}.monitor`, fullEnv(), options);
         defer(recorder.stop);
         return recorder;
       },

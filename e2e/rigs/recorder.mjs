@@ -15,10 +15,11 @@ export const toSamples = (bytes) => new Float32Array(new Uint8Array(bytes).buffe
 /**
  * @param {string} source
  * @param {Record<string, string>} env
+ * @param {{ latencyMs?: number }} [options] How finely the moment of a sound is known.
  */
-export async function startRecorder(source, env) {
+export async function startRecorder(source, env, { latencyMs = 5 } = {}) {
   const parec = startProcess(
-    ['parec', `--device=${source}`, '--format=float32le', '--channels=1', `--rate=${sampleRate}`, '--latency-msec=5'],
+    ['parec', `--device=${source}`, '--format=float32le', '--channels=1', `--rate=${sampleRate}`, `--latency-msec=${latencyMs}`],
     { env, rawStdout: true },
   );
   /** @type {Buffer[]} */
