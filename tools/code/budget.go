@@ -29,7 +29,7 @@ func fit(budget int, render func(width int) string) string {
 	return render(0)
 }
 
-// clip is about width bytes of the line at a place. What follows a name says more than what precedes it.
+// clip is about width bytes of the line at a place, from its start if that leaves room for the name.
 func clip(source *position.Text, at position.Position, width int) string {
 	whole := source.Line(at.Line)
 	line := strings.TrimLeft(whole, " \t")
@@ -37,7 +37,10 @@ func clip(source *position.Text, at position.Position, width int) string {
 	if line = strings.TrimRight(line, " \t"); len(line) <= width {
 		return line
 	}
-	start := max(0, min(offset-width/4, len(line)-width))
+	start := 0
+	if offset > width*2/3 {
+		start = min(offset-width/3, len(line)-width)
+	}
 	// Half a word is noise.
 	for start > 0 && start < min(offset, len(line)) && (!utf8.RuneStart(line[start]) || endsInWord(line[:start]) && startsWithWord(line[start:])) {
 		start++

@@ -2,4 +2,6 @@ package code
 
 import "deskbridge/core/tool"
 
-var exploringTools = []*tool.Tool{findReferences, getHover, getDocumentSymbols}
+var exploringTools = []*tool.Tool{
+	findReferences, getHover, explainSymbol, getDocumentSymbols, searchSymbols, getHierarchy, getImports, getChangeImpact, getAnnotations,
+}

@@ -85,8 +85,9 @@ func withoutLocals(parent language.Symbol) []language.Symbol {
 		return parent.Children
 	}
 	return slices.DeleteFunc(slices.Clone(parent.Children), func(child language.Symbol) bool {
-		isAnonymous := child.Name == "<function>" || strings.HasSuffix(child.Name, "() callback")
-		return slices.Contains(valueKinds, child.Kind) || isFunction && child.Kind == "property" || isAnonymous
+		// A callback that is named after a string, as a test is, belongs in an outline.
+		isUntitled := isAnonymous(child) && !strings.ContainsAny(child.Name, "\"'`")
+		return slices.Contains(valueKinds, child.Kind) || isFunction && child.Kind == "property" || isUntitled
 	})
 }
 

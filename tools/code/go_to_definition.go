@@ -17,14 +17,21 @@ var goToDefinition = tool.Define(tool.Spec{
 	Description: "Show where a symbol is defined, with its source.",
 	Place:       tool.Window,
 }, func(ctx context.Context, call *tool.Call, args goToDefinitionArgs) (string, error) {
+	w := call.Workspace
 	return args.each(ctx, call, func(at language.Point) (string, error) {
-		found, err := call.Workspace.Language.Locations(ctx, args.Kind, at)
+		found, err := locationsOf(ctx, w, args.Kind, at)
+		remark := ""
+		if err == nil && len(found) == 0 && args.Kind == language.Declaration {
+			remark = "The language server has no separate declaration. The definition:"
+			found, err = locationsOf(ctx, w, language.Definition, at)
+		}
 		if err != nil {
 			return "", err
 		}
 		if len(found) == 0 {
-			return nothingAt(ctx, call.Workspace, string(args.Kind), at)
+			return nothingAt(ctx, w, string(args.Kind), at)
 		}
-		return showDeclarations(ctx, call.Workspace, found)
+		declarations, err := showDeclarations(ctx, w, found)
+		return joinLines(remark, declarations), err
 	})
 })

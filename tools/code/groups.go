@@ -61,20 +61,6 @@ func (groups fileGroups) render(width int) string {
 	return strings.Join(rows, "\n")
 }
 
-// runs cuts a list wherever the key changes.
-func runs[Item any, Key comparable](items []Item, key func(Item) Key) iter.Seq[[]Item] {
-	return func(yield func([]Item) bool) {
-		for start, end := 0, 1; start < len(items); end++ {
-			if end == len(items) || key(items[end]) != key(items[start]) {
-				if !yield(items[start:end]) {
-					return
-				}
-				start = end
-			}
-		}
-	}
-}
-
 func runsByFile(points []language.Point) iter.Seq[[]language.Point] {
 	return runs(points, func(at language.Point) paths.Path { return at.File })
 }

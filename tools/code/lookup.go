@@ -2,26 +2,28 @@ package code
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
-	"deskbridge/core/position"
 	"deskbridge/core/text"
 	"deskbridge/core/workspace"
 )
 
-const maxCandidates = 40
+const (
+	maxCandidates   = 40
+	shownCandidates = 20
+)
 
 // findSymbol finds the one symbol that a target names, or lists the candidates.
 func findSymbol(ctx context.Context, w *workspace.Workspace, t target) (language.Point, error) {
 	wanted := parseName(t.Symbol)
 	if len(wanted) == 0 {
-		return language.Point{}, fmt.Errorf("%q is not a symbol's name", t.Symbol)
+		return language.Point{}, fmt.Errorf("%q is not a symbol's name", text.Elide(t.Symbol, maxNameLength))
 	}
 	scope, kind := paths.Path{}, workspace.Directory
 	var err error
@@ -31,157 +33,206 @@ func findSymbol(ctx context.Context, w *workspace.Workspace, t target) (language
 		}
 	}
 	var candidates []language.Point
-	if kind == workspace.Directory {
-		candidates, err = declaredUnder(ctx, w, scope, wanted)
-	} else {
+	switch {
+	case kind != workspace.Directory:
 		candidates, err = inFile(ctx, w, scope, wanted, t)
-	}
-	if err == nil && len(candidates) > 1 {
-		candidates, err = distinctSymbols(ctx, w, candidates)
+	case t.Line > 0:
+		err = fmt.Errorf("line needs a file, and %s is a directory", w.Name(scope))
+	default:
+		candidates, err = declaredUnder(ctx, w, scope, wanted)
 	}
 	if err != nil {
 		return language.Point{}, err
 	}
-	if len(candidates) == 1 {
-		return candidates[0], nil
+	if len(candidates) > 1 {
+		return language.Point{}, ambiguity(ctx, w, wanted, candidates)
 	}
-	list, err := listPlaces(ctx, w, candidates, maxCandidates)
-	return language.Point{}, errors.Join(err, fmt.Errorf("%s is ambiguous. Add the path and line of one of these:\n%s", t.Symbol, list))
+	return candidates[0], nil
 }
 
-// declaredUnder searches the whole workspace, or one directory of it.
+// ambiguity lists each candidate as the target that picks it.
+func ambiguity(ctx context.Context, w *workspace.Workspace, wanted qualifiedName, candidates []language.Point) error {
+	slices.SortFunc(candidates, comparePoints)
+	shown := candidates[:min(len(candidates), shownCandidates)]
+	sources, err := w.Sources(ctx, filesOf(shown))
+	if err != nil {
+		return err
+	}
+	rows := []string{wanted.String() + " is ambiguous. Pass one of these:"}
+	for _, at := range shown {
+		choice, excerpt := target{Symbol: wanted.last(), Path: w.Name(at.File), Line: at.Position.Line + 1}, ""
+		if source := sources[at.File].Text; source != nil {
+			excerpt = " " + clip(source, at.Position, wholeLine/2)
+			if len(occurrences(source, lineRange(at.Position.Line, at.Position.Line), wanted.last())) > 1 {
+				choice.Column = source.Column(at.Position)
+			}
+		}
+		arguments, err := json.Marshal(choice)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, string(arguments)+excerpt)
+	}
+	if len(shown) < len(candidates) {
+		rows = append(rows, "[There are more. Qualify the name, add a directory as path, or page through search_symbols.]")
+	}
+	return errors.New(strings.Join(rows, "\n"))
+}
+
+// declaredUnder searches the whole workspace, or one directory of it. It finds something or fails.
 func declaredUnder(ctx context.Context, w *workspace.Workspace, directory paths.Path, wanted qualifiedName) ([]language.Point, error) {
-	found, err := w.Language.Search(ctx, wanted.last())
+	found, err := searchUnder(ctx, w, directory, wanted.last())
 	if err != nil {
 		return nil, err
 	}
-	var own, dependencies []language.Location
-	var similar []string
-	walkSymbols(found, nil, func(symbol language.Symbol, name qualifiedName) {
-		_, inScope := symbol.File.Within(directory)
-		switch {
-		case !inScope && !directory.IsZero() || w.IsSecret(symbol.File):
-		case !name.endsWith(wanted):
-			if !w.IsDependency(symbol.File) && !slices.Contains(similar, symbol.Name) {
-				similar = append(similar, symbol.Name)
-			}
-		case w.IsDependency(symbol.File):
-			dependencies = append(dependencies, symbol.Location)
-		default:
-			own = append(own, symbol.Location)
+	if len(wanted) > 1 {
+		// Servers cut a long list, and some know a package's name only when asked for it.
+		narrow, err := searchUnder(ctx, w, directory, wanted.String())
+		if err != nil {
+			return nil, err
 		}
+		found = append(narrow, found...)
+	}
+	matches, err := bestMatches(ctx, w, found, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if len(matches) == 0 {
+		return nil, unknownName(w, wanted, found)
+	}
+	points, err := namesIn(ctx, w, matches, wanted.last())
+	if err != nil {
+		return nil, err
+	}
+	return distinctSymbols(ctx, w, points)
+}
+
+// searchUnder leaves out secret files. The zero directory is everywhere.
+func searchUnder(ctx context.Context, w *workspace.Workspace, directory paths.Path, query string) ([]language.Symbol, error) {
+	found, err := w.Language.Search(ctx, query)
+	hidden := memoize(func(file paths.Path) bool {
+		_, inScope := file.Within(directory)
+		return !inScope && !directory.IsZero() || w.IsSecret(file)
 	})
-	if len(own) == 0 {
-		own = dependencies
+	return slices.DeleteFunc(found, func(symbol language.Symbol) bool { return hidden(symbol.File) }), err
+}
+
+// bestMatches prefers the workspace's own declarations. A dependency's must be asked for by a qualified name, or else
+// a function that was just deleted would be mistaken for its namesake in some library.
+func bestMatches(ctx context.Context, w *workspace.Workspace, found []language.Symbol, wanted qualifiedName) ([]language.Location, error) {
+	var own, namesakes, dependencies []language.Location
+	for _, symbol := range found {
+		switch name := searchName(symbol); {
+		case !name.endsWith(wanted[len(wanted)-1:]):
+		case w.IsDependency(symbol.File):
+			if len(wanted) > 1 && name.endsWith(wanted) {
+				dependencies = append(dependencies, symbol.Location)
+			}
+		case name.endsWith(wanted):
+			own = append(own, symbol.Location)
+		case inModule(symbol.File, name, wanted[len(wanted)-2:]):
+			namesakes = append(namesakes, symbol.Location)
+		}
 	}
 	if len(own) > 0 {
-		return namesIn(ctx, w, own, wanted.last())
+		return own, nil
+	}
+	// A search names only the nearest container, and no module.
+	for _, namesake := range namesakes[:min(len(namesakes), maxCandidates)] {
+		name, err := declaredName(ctx, w, namesake, wanted.last())
+		if err != nil {
+			return nil, err
+		}
+		if inModule(namesake.File, name, wanted) {
+			own = append(own, namesake)
+		}
+	}
+	if len(own) > 0 {
+		return own, nil
+	}
+	return dependencies, nil
+}
+
+// declaredName is the full name of the innermost declaration of word around a place, as its file's outline has it.
+func declaredName(ctx context.Context, w *workspace.Workspace, declaration language.Location, word string) (qualifiedName, error) {
+	outline, err := w.Language.Outline(ctx, declaration.File)
+	found := qualifiedName{word}
+	walkSymbols(outline, nil, func(symbol language.Symbol, name qualifiedName) {
+		if name.endsWith(qualifiedName{word}) && extentOf(symbol.Location).Contains(declaration.Range.End) {
+			found = name
+		}
+	})
+	return found, err
+}
+
+func unknownName(w *workspace.Workspace, wanted qualifiedName, found []language.Symbol) error {
+	var similar []string
+	for _, symbol := range rankSymbols(w, found, wanted.last()) {
+		if name := displayName(w, symbol); !slices.Contains(similar, name) {
+			similar = append(similar, name)
+		}
 	}
 	advice := "For a local or imported name, add the path of a file that uses it"
 	if len(similar) > 0 {
 		advice += ". Similar: " + text.List(similar, 8)
 	}
-	return nil, fmt.Errorf("no declaration is named %s. %s", strings.Join(wanted, "."), advice)
+	return fmt.Errorf("no declaration is named %s. %s", wanted, advice)
 }
 
-// namesIn finds the name inside each declaration, since some servers point at its first keyword.
+// namesIn finds the name inside each of the first declarations, since some servers point at its first keyword.
 func namesIn(ctx context.Context, w *workspace.Workspace, declarations []language.Location, name string) ([]language.Point, error) {
+	slices.SortFunc(declarations, func(a, b language.Location) int { return comparePoints(a.Point(), b.Point()) })
+	declarations = slices.CompactFunc(declarations, func(a, b language.Location) bool { return a.Point() == b.Point() })
 	declarations = declarations[:min(len(declarations), maxCandidates+1)]
-	sources, err := w.Sources(ctx, filesOf(pointsOf(declarations)))
+	points := pointsOf(declarations)
+	sources, err := w.Sources(ctx, filesOf(points))
 	if err != nil {
 		return nil, err
 	}
-	points := pointsOf(declarations)
 	for i, declaration := range declarations {
-		if source := sources[declaration.File].Text; source != nil {
-			if found := occurrences(source, declaration.Range, name); len(found) > 0 {
-				points[i].Position = found[0]
-			}
-		}
+		points[i].Position = nameIn(sources[declaration.File].Text, declaration.Range, name)
 	}
 	return points, nil
 }
 
-// inFile prefers what the file declares to what it uses, unless a line is given.
-func inFile(ctx context.Context, w *workspace.Workspace, file paths.Path, wanted qualifiedName, t target) ([]language.Point, error) {
-	document, err := w.Read(ctx, file)
-	if err != nil {
-		return nil, err
+// distinctSymbols keeps one place for each definition, since overloads, re-exports and uses of one symbol are not an
+// ambiguity. If the server can follow none of the places, nothing tells them apart and all stay.
+func distinctSymbols(ctx context.Context, w *workspace.Workspace, candidates []language.Point) ([]language.Point, error) {
+	if len(candidates) == 1 {
+		return candidates, nil
 	}
-	source := document.Text
-	uses := func(firstLine, endLine int) []language.Point {
-		var points []language.Point
-		lines := position.Range{Start: position.Position{Line: firstLine}, End: position.Position{Line: endLine}}
-		for _, at := range occurrences(source, lines, wanted.last()) {
-			points = append(points, language.Point{File: file, Position: at})
-		}
-		return points
+	distinct, err := definedSymbols(ctx, w, candidates)
+	if len(distinct) == 0 {
+		return candidates, err
 	}
-	if onLine := uses(t.Line-1, t.Line); t.Line > 0 && len(onLine) > 0 {
-		if i := slices.IndexFunc(onLine, func(use language.Point) bool { return source.Column(use.Position) == t.Column }); i >= 0 {
-			return onLine[i : i+1], nil
-		}
-		return onLine, nil
-	}
-	everywhere := uses(0, source.LineCount())
-	if len(everywhere) == 0 {
-		return nil, fmt.Errorf("%s does not appear in %s. Leave out path to search the workspace", wanted.last(), w.Name(file))
-	}
-	if t.Line > 0 {
-		var lines []string
-		for _, use := range everywhere {
-			lines = append(lines, strconv.Itoa(use.Position.Line+1))
-		}
-		return nil, fmt.Errorf("%s is not on line %d of %s. It is on %s", wanted.last(), t.Line, w.Name(file), text.List(slices.Compact(lines), 15))
-	}
-
-	outline, err := w.Language.Outline(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	var declared []language.Location
-	walkSymbols(outline, nil, func(symbol language.Symbol, name qualifiedName) {
-		if name.endsWith(wanted) {
-			declared = append(declared, symbol.Location)
-		}
-	})
-	if len(declared) > 0 {
-		return namesIn(ctx, w, declared, wanted.last())
-	}
-	if len(wanted) == 1 {
-		return everywhere, nil
-	}
-	// Written out in the file, as "strings.Cut" is, or else a member of a type that is declared elsewhere.
-	if written := slices.DeleteFunc(everywhere, func(use language.Point) bool {
-		before := source.Slice(position.Range{Start: position.Position{Line: use.Position.Line}, End: use.Position})
-		return !qualifiedName(identifier.FindAllString(before, -1)).endsWith(wanted[:len(wanted)-1]) || !strings.ContainsAny(before[len(before)-1:], ".:>")
-	}); len(written) > 0 {
-		return written, nil
-	}
-	return declaredUnder(ctx, w, paths.Path{}, wanted)
+	return distinct, err
 }
 
-// distinctSymbols keeps one place for each definition. Overloads and uses of one symbol are not an ambiguity, and
-// a word in a comment is no symbol.
-func distinctSymbols(ctx context.Context, w *workspace.Workspace, candidates []language.Point) ([]language.Point, error) {
+// definedSymbols is distinctSymbols less the places that have no definition, such as a word in a comment.
+func definedSymbols(ctx context.Context, w *workspace.Workspace, candidates []language.Point) ([]language.Point, error) {
+	definitions, err := mapConcurrently(ctx, candidates, func(ctx context.Context, at language.Point) ([]language.Point, error) {
+		found, err := w.Language.Locations(ctx, language.Definition, at)
+		return pointsOf(found), err
+	})
+	if err != nil {
+		return nil, err
+	}
 	var distinct []language.Point
 	seen := map[language.Point]bool{}
-	for _, candidate := range candidates {
-		definitions, err := w.Language.Locations(ctx, language.Definition, candidate)
-		if err != nil {
-			return nil, err
+	// A declaration stands for its symbol sooner than a use or a re-export does.
+	for _, declarations := range []bool{true, false} {
+		for i, candidate := range candidates {
+			if len(definitions[i]) == 0 || slices.Contains(definitions[i], candidate) != declarations {
+				continue
+			}
+			places := append(definitions[i], candidate)
+			if !slices.ContainsFunc(places, func(at language.Point) bool { return seen[at] }) {
+				distinct = append(distinct, candidate)
+			}
+			for _, at := range places {
+				seen[at] = true
+			}
 		}
-		known := len(definitions) == 0 || seen[candidate]
-		for _, definition := range definitions {
-			known = known || seen[definition.Point()]
-			seen[definition.Point()] = true
-		}
-		if !known {
-			distinct = append(distinct, candidate)
-		}
-	}
-	if len(distinct) == 0 {
-		return candidates[:1], nil
 	}
 	return distinct, nil
 }

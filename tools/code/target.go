@@ -9,6 +9,7 @@ import (
 
 	"deskbridge/core/language"
 	"deskbridge/core/position"
+	"deskbridge/core/text"
 	"deskbridge/core/tool"
 	"deskbridge/core/workspace"
 )
@@ -25,7 +26,7 @@ func (t target) NamedPaths() []string { return []string{t.Path} }
 
 func (t target) String() string {
 	if t.Symbol != "" {
-		return t.Symbol
+		return text.Elide(t.Symbol, maxNameLength)
 	}
 	return fmt.Sprintf("%s:%d:%d", t.Path, t.Line, t.Column)
 }
@@ -69,8 +70,7 @@ func (e *notOnName) Error() string {
 var openImportPath = regexp.MustCompile(`(?:^\s*|\b(?:from|import|require|include)[ (]*)["'][^"']*$`)
 
 func inImportPath(source *position.Text, at position.Position) bool {
-	before, _ := splitLine(source, at)
-	return openImportPath.MatchString(before)
+	return openImportPath.MatchString(textBefore(source, at))
 }
 
 // targets is one target, or several for a tool that only reads.
