@@ -26,6 +26,11 @@ func (c *Call) Related(ctx context.Context, relation language.Relation, at langu
 
 // Annotations are what the editor would draw over a file.
 func (c *Call) Annotations(ctx context.Context, kind language.AnnotationKind, file paths.Path, within position.Range) ([]language.Annotation, error) {
+	if kind == language.CodeLens {
+		if err := c.displaceOutline(ctx, file); err != nil {
+			return nil, err
+		}
+	}
 	// The editor opens a file by itself for these two alone.
 	if kind != language.InlayHints && kind != language.SelectionRanges {
 		if err := c.withServer(ctx, file, func(*server) error {

@@ -28,6 +28,9 @@ func (c *Call) Locations(ctx context.Context, kind language.LocationKind, at lan
 
 // Outline is a file's declarations, in the order of the file.
 func (c *Call) Outline(ctx context.Context, file paths.Path) ([]language.Symbol, error) {
+	if err := c.displaceOutline(ctx, file); err != nil {
+		return nil, err
+	}
 	symbols, err := ask(ctx, c, file, protocol.GetOutline, protocol.OneFile{File: file})
 	arrange(symbols, file)
 	return symbols, err

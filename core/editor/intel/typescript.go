@@ -26,6 +26,7 @@ type typeScript struct {
 	started       atomic.Bool
 	semanticUntil atomic.Int64
 	imports       importIndex
+	outlines      outlineCaches
 }
 
 func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExtensions, file.Ext()) }
