@@ -49,13 +49,13 @@ func explainCallers(ctx context.Context, w *workspace.Workspace, at language.Poi
 	}
 	names := make([]string, len(family.Relatives))
 	for i, caller := range family.Relatives {
-		names[i] = fmt.Sprintf("%s (%s:%d)", label(caller.Symbol), w.Name(caller.File), caller.Range.Start.Line+1)
+		names[i] = namedPlace(w, caller.Symbol)
 	}
 	return "Callers: " + text.List(names, explainedPlaces), nil
 }
 
 func explainReferences(ctx context.Context, w *workspace.Workspace, at language.Point) (string, error) {
-	found, err := referencesTo(ctx, w, at)
+	found, _, err := referencesTo(ctx, w, at)
 	if len(found) == 0 {
 		return "", err
 	}

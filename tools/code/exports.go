@@ -73,6 +73,9 @@ func isExported(source *position.Text, symbol language.Symbol) bool {
 
 var exportList = regexp.MustCompile(`\nexport (?:type )?(\{[^}]*\}|default \S+;?\r?\n)`)
 
+// joinedLines tidies a parameter list that had a line for each parameter.
+var joinedLines = strings.NewReplacer("( ", "(", ", )", ")")
+
 // signatureOf is a declaration on one line, up to its body.
 func signatureOf(source *position.Text, symbol language.Symbol) string {
 	start := symbol.Range.Start
@@ -81,6 +84,7 @@ func signatureOf(source *position.Text, symbol language.Symbol) string {
 	}
 	declaration := source.Slice(position.Range{Start: start, End: extentOf(symbol.Location).End})
 	declaration = text.OneLine(strings.ToValidUTF8(declaration[:min(len(declaration), maxHeader)], ""))
+	declaration = joinedLines.Replace(declaration)
 	depth := 0
 	for i, r := range declaration {
 		switch {

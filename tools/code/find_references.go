@@ -26,7 +26,7 @@ var findReferences = tool.Define(tool.Spec{
 }, func(ctx context.Context, call *tool.Call, args findReferencesArgs) (string, error) {
 	w := call.Workspace
 	return args.each(ctx, call, func(at language.Point) (string, error) {
-		found, err := referencesTo(ctx, w, at)
+		found, withheld, err := referencesTo(ctx, w, at)
 		if err != nil {
 			return "", err
 		}
@@ -36,6 +36,9 @@ var findReferences = tool.Define(tool.Spec{
 		shown, more := page(found, args.Offset, referencesPerPage)
 		if len(shown) == 0 {
 			return more, nil
+		}
+		if withheld {
+			more += "\n[Others are in files that may hold secrets.]"
 		}
 		sources, err := w.Sources(ctx, filesOf(append(slices.Clip(shown), at)))
 		if err != nil {
@@ -52,19 +55,20 @@ var findReferences = tool.Define(tool.Spec{
 })
 
 // referencesTo gives each place once: the workspace's own first, and none in a secret file.
-func referencesTo(ctx context.Context, w *workspace.Workspace, at language.Point) ([]language.Point, error) {
+func referencesTo(ctx context.Context, w *workspace.Workspace, at language.Point) (own []language.Point, withheld bool, err error) {
 	found, err := w.Language.Locations(ctx, language.References, at)
 	points := pointsOf(found)
 	slices.SortFunc(points, comparePoints)
-	var own, others []language.Point
+	var others []language.Point
 	for inFile := range runsByFile(slices.Compact(points)) {
 		switch file := inFile[0].File; {
 		case w.IsSecret(file):
+			withheld = true
 		case w.IsDependency(file):
 			others = append(others, inFile...)
 		default:
 			own = append(own, inFile...)
 		}
 	}
-	return append(own, others...), err
+	return append(own, others...), withheld, err
 }

@@ -29,10 +29,12 @@ type getAnnotationsArgs struct {
 
 func (args getAnnotationsArgs) NamedPaths() []string { return []string{args.Path} }
 
+const mayBeOff = ". The language may give none, or they may be off in the editor's settings"
+
 // switchedOff is said of an empty answer that the editor's settings may explain.
 var switchedOff = map[language.AnnotationKind]string{
 	language.InlayHints: ". Most languages give none until their inlay hints are switched on in the editor's settings. get_hover shows a type",
-	language.CodeLens:   ". The language may give none, or they may be off in the editor's settings",
+	language.CodeLens:   mayBeOff, language.SemanticTokens: mayBeOff,
 }
 
 var getAnnotations = tool.Define(tool.Spec{
@@ -99,9 +101,9 @@ func annotationRow(w *workspace.Workspace, document workspace.Document, kind lan
 	switch kind {
 	case language.InlayHints:
 		// The hint is shown in place, which says what it is about.
-		const context = 24
+		const around = 24
 		before, after := splitLine(source, a.Range.Start)
-		before, after = before[max(0, len(before)-context):], after[:min(len(after), context)]
+		before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
 		return start + " " + brief(before+"«"+strings.TrimSpace(a.Label)+"»"+after)
 	case language.Folding:
 		return lineSpan(a.Range) + " " + cmp.Or(a.Label, clip(source, position.Position{Line: a.Range.Start.Line}, maxNameLength))

@@ -95,7 +95,7 @@ func renderOutline(rows []outlineRow, width int) string {
 	lines := make([]string, len(rows))
 	for i, row := range rows {
 		lines[i] = strings.Repeat(" ", row.level) + lineSpan(extentOf(row.Location)) + " " + row.Kind + " " + label(*row.Symbol)
-		if detail := strings.TrimPrefix(row.Detail, "func"); width > 0 && detail != "" && !strings.HasSuffix(detail, "{...}") {
+		if detail := strings.TrimPrefix(row.Detail, "func"); width > 0 && detail != "" && !strings.HasPrefix(detail, row.Kind+"{") {
 			if !strings.HasPrefix(detail, "(") {
 				lines[i] += " "
 			}

@@ -35,7 +35,7 @@ var getHierarchy = tool.Define(tool.Spec{
 		if family == nil {
 			return "", noHierarchy(ctx, w, args.Kind, at)
 		}
-		head := fmt.Sprintf("%s of %s %s:%d", args.Kind, label(family.Head), w.Name(family.Head.File), family.Head.Range.Start.Line+1)
+		head := string(args.Kind) + " of " + namedPlace(w, family.Head)
 		if len(family.Relatives) == 0 {
 			return "No " + head, nil
 		}
@@ -98,11 +98,10 @@ func relativeNodes(w *workspace.Workspace, relation language.Relation, family *l
 	nodes, isDependency := make([]*node, len(family.Relatives)), memoize(w.IsDependency)
 	for i, relative := range family.Relatives {
 		at := relative.Point()
-		nodes[i] = &node{key: at, row: fmt.Sprintf("%s %s:%d", label(relative.Symbol), w.Name(at.File), at.Position.Line+1)}
-		isTopLevel := relative.Kind == "file" || relative.Kind == "module" && at.Position == position.Position{}
+		nodes[i] = &node{key: at, row: namedPlace(w, relative.Symbol)}
 		switch {
-		case isTopLevel:
-			nodes[i].key, nodes[i].row = language.Point{}, "top level of "+w.Name(at.File)
+		case isTopLevel(relative.Symbol):
+			nodes[i].key = language.Point{}
 		case !isDependency(at.File):
 			nodes[i].expand = func(ctx context.Context) ([]*node, error) {
 				next, err := familyOf(ctx, w, relation, at)
@@ -116,6 +115,19 @@ func relativeNodes(w *workspace.Workspace, relation language.Relation, family *l
 		nodes[i].row += callLines(relation, relative.Calls)
 	}
 	return nodes
+}
+
+// isTopLevel is true of the caller that stands for a file's own statements.
+func isTopLevel(symbol language.Symbol) bool {
+	return symbol.Kind == "file" || symbol.Kind == "module" && symbol.Range.Start == position.Position{}
+}
+
+// namedPlace is "add math.ts:5", which makes a target.
+func namedPlace(w *workspace.Workspace, symbol language.Symbol) string {
+	if isTopLevel(symbol) {
+		return "top level of " + w.Name(symbol.File)
+	}
+	return fmt.Sprintf("%s %s:%d", label(symbol), w.Name(symbol.File), symbol.Range.Start.Line+1)
 }
 
 func callLines(relation language.Relation, calls []position.Range) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func hoverAtCaret(ctx context.Context, w *workspace.Workspace) (string, error) {
 
 var errSecretSymbol = fmt.Errorf("it is declared in a file that %w", workspace.ErrSecret)
 
+// showsValue is true of a constant's hover. Only then is a second query spent on where the symbol comes from.
+var showsValue = regexp.MustCompile(`\b(?:const|let|var|member|property)\b[^(]*?(?:["']|[:=] -?\d)`)
+
 // describe is a symbol's type and docs, or nothing.
 func describe(ctx context.Context, w *workspace.Workspace, at language.Point) (string, error) {
 	parts, err := w.Language.Hover(ctx, at)
@@ -88,8 +92,7 @@ func describe(ctx context.Context, w *workspace.Workspace, at language.Point) (s
 		return "", err
 	}
 	markdown := strings.Join(slices.Compact(parts), "\n")
-	// A constant's hover holds its value.
-	if declaration, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n```"); strings.ContainsAny(declaration, `"'`) {
+	if declaration, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n```"); showsValue.MatchString(declaration) {
 		if _, err := locationsOf(ctx, w, language.Definition, at); err != nil {
 			return "", err
 		}

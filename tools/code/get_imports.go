@@ -118,7 +118,7 @@ func (walk *importWalk) importsOf(ctx context.Context, files []paths.Path) ([]*n
 		return nil, err
 	}
 	var nodes []*node
-	var dependencies, missing []string
+	var dependencies, missing, withheld []string
 	for i, use := range uses {
 		specifier := text.Elide(use.specifier, maxNameLength)
 		if len(targets[i]) > 0 && w.IsDependency(targets[i][0]) {
@@ -136,13 +136,14 @@ func (walk *importWalk) importsOf(ctx context.Context, files []paths.Path) ([]*n
 				nodes = append(nodes, n)
 			}
 		case len(refusals) > 0 && errors.Is(refusals[0], workspace.ErrSecret) || w.IsSecret(use.at.File.Dir().Join(use.specifier)):
+			withheld = []string{"what may hold secrets"}
 		case len(refusals) == 0 || errors.Is(refusals[0], workspace.ErrMissing):
 			missing = append(missing, specifier)
 		default:
 			dependencies = append(dependencies, specifier)
 		}
 	}
-	return slices.Concat(specifierRow("dependencies", dependencies), specifierRow("unresolved", missing), nodes), nil
+	return slices.Concat(specifierRow("dependencies", dependencies), specifierRow("unresolved", missing), specifierRow("not listed", withheld), nodes), nil
 }
 
 func specifierRow(title string, specifiers []string) []*node {

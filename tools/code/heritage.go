@@ -59,7 +59,7 @@ func typeAt(ctx context.Context, w *workspace.Workspace, at language.Point) (lan
 }
 
 func writtenSubtypes(ctx context.Context, w *workspace.Workspace, at language.Point) ([]language.Relative, error) {
-	references, err := referencesTo(ctx, w, at)
+	references, _, err := referencesTo(ctx, w, at)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,8 @@ func (walk *impactWalk) run(ctx context.Context) error {
 				break
 			}
 			found, err := mapConcurrently(ctx, batch, func(ctx context.Context, at language.Point) ([]language.Point, error) {
-				return referencesTo(ctx, walk.w, at)
+				references, _, err := referencesTo(ctx, walk.w, at)
+				return references, err
 			})
 			if err != nil {
 				return err

@@ -98,7 +98,7 @@ func declaredUnder(ctx context.Context, w *workspace.Workspace, directory paths.
 		return nil, err
 	}
 	if len(matches) == 0 {
-		return nil, unknownName(w, wanted, found)
+		return nil, unknownName(ctx, w, wanted, found)
 	}
 	points, err := namesIn(ctx, w, matches, wanted.last())
 	if err != nil {
@@ -165,9 +165,18 @@ func declaredName(ctx context.Context, w *workspace.Workspace, declaration langu
 	return found, err
 }
 
-func unknownName(w *workspace.Workspace, wanted qualifiedName, found []language.Symbol) error {
+func unknownName(ctx context.Context, w *workspace.Workspace, wanted qualifiedName, found []language.Symbol) error {
+	ranked := rankSymbols(w, found, wanted.last())
+	if letters := []rune(wanted.last()); len(ranked) == 0 && len(letters) > 3 {
+		// A misspelt name usually starts well.
+		found, err := searchUnder(ctx, w, paths.Path{}, string(letters[:(len(letters)+1)/2]))
+		if err != nil {
+			return err
+		}
+		ranked = rankSymbols(w, found, wanted.last())
+	}
 	var similar []string
-	for _, symbol := range rankSymbols(w, found, wanted.last()) {
+	for _, symbol := range ranked {
 		if name := displayName(w, symbol); !slices.Contains(similar, name) {
 			similar = append(similar, name)
 		}

@@ -72,6 +72,9 @@ func (l fileLookup) onLine(ctx context.Context, uses []language.Point, t target)
 		}
 		uses = evident
 	}
+	if inProse(l.source, uses[0].Position) && !inImportPath(l.source, uses[0].Position) {
+		return l.defined(ctx, uses)
+	}
 	return distinctSymbols(ctx, l.w, uses)
 }
 
@@ -101,6 +104,11 @@ func (l fileLookup) anywhere(ctx context.Context, uses []language.Point) ([]lang
 		}
 		uses = written
 	}
+	return l.defined(ctx, uses)
+}
+
+// defined keeps the uses that the server can follow.
+func (l fileLookup) defined(ctx context.Context, uses []language.Point) ([]language.Point, error) {
 	defined, err := definedSymbols(ctx, l.w, uses)
 	if err == nil && len(defined) == 0 {
 		err = fmt.Errorf("%s is on line %d of %s, but the language server knows no such symbol there: it is in a comment or a string, or undefined",
@@ -139,9 +147,9 @@ func (l fileLookup) confirmed(ctx context.Context, uses []language.Point) ([]lan
 	}
 	advice := "Leave out path to search the workspace"
 	if len(others) > 0 {
-		advice = "What is there is " + text.List(others, 8) + ". " + advice
+		advice = "It is " + text.List(others, 8) + ". " + advice
 	}
-	return nil, fmt.Errorf("%s is not at that place in %s. %s", l.wanted, l.w.Name(l.file), advice)
+	return nil, fmt.Errorf("the %s in %s is not %s. %s", l.wanted.last(), l.w.Name(l.file), l.wanted, advice)
 }
 
 // isWrittenOut is true of `strings.Cut`.

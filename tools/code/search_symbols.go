@@ -55,7 +55,8 @@ var searchSymbols = tool.Define(tool.Spec{
 	return rows + more, err
 })
 
-// rankSymbols puts the closest matches first. Of a dependency, it keeps only what has the very name.
+// rankSymbols puts the closest matches first. It keeps a dependency's symbol only if that has the very name,
+// and none of the workspace's own has the name in it.
 func rankSymbols(w *workspace.Workspace, found []language.Symbol, query string) []language.Symbol {
 	type match struct {
 		language.Symbol
@@ -66,16 +67,20 @@ func rankSymbols(w *workspace.Workspace, found []language.Symbol, query string) 
 		wanted = qualifiedName{query}
 	}
 	lower, isDependency := strings.ToLower(wanted.last()), memoize(w.IsDependency)
-	var matches []match
+	const foreignRank = 4
+	var matches, foreign []match
 	for _, symbol := range found {
 		name := append(qualifiedName{""}, searchName(symbol)...)
-		own, exact := strings.ToLower(name.last()), name.endsWith(wanted)
-		rank := slices.Index([]bool{
-			exact && !isDependency(symbol.File), !exact && own == lower, !exact && strings.HasPrefix(own, lower), !exact && strings.Contains(own, lower), true,
-		}, true)
-		if exact || !isDependency(symbol.File) {
-			matches = append(matches, match{symbol, rank})
+		last, exact := strings.ToLower(name.last()), name.endsWith(wanted)
+		if !isDependency(symbol.File) {
+			tests := []bool{exact, last == lower, strings.HasPrefix(last, lower), strings.Contains(last, lower), foreignRank: false, true}
+			matches = append(matches, match{symbol, slices.Index(tests, true)})
+		} else if exact {
+			foreign = append(foreign, match{symbol, foreignRank})
 		}
+	}
+	if !slices.ContainsFunc(matches, func(m match) bool { return m.rank < foreignRank }) {
+		matches = append(matches, foreign...)
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, comparePoints(a.Point(), b.Point())) })
 	ranked := make([]language.Symbol, len(matches))
