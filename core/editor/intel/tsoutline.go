@@ -1,6 +1,7 @@
 package intel
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,16 +10,26 @@ import (
 	"deskbridge/core/protocol"
 )
 
-// outlineCaches stand for what the TypeScript extension remembers: its latest outline, once for TypeScript and once
-// for JavaScript, by URI and version. A closed file has version 1 each time that it is opened, so after a write it
-// would get its old outline, and its old code lenses. Only the outline of another file displaces that.
-type outlineCaches struct {
+// outlineCache stands for what the TypeScript extension remembers: its latest outline, by URI and version. A closed
+// file has version 1 each time that it is opened, so after a write it would get its old outline and code lenses.
+// Only the outline of another file displaces that.
+type outlineCache struct {
 	displacing turn
-	// serials say up to where in the change log each cache is known to be right.
-	serials map[bool]int
+	// serial is how far in the change log the cache is known to be right.
+	serial int
+	// suspect is the file that displaced it, if that had changed too and so may be the one that it held all along.
+	suspect paths.Path
 }
 
-func isJavaScript(file paths.Path) bool { return strings.Contains(file.Ext(), "js") }
+// outlineCaches are two, since the extension has one for each language.
+type outlineCaches struct{ typeScript, javaScript outlineCache }
+
+func (o *outlineCaches) of(file paths.Path) *outlineCache {
+	if strings.Contains(file.Ext(), "js") {
+		return &o.javaScript
+	}
+	return &o.typeScript
+}
 
 // displaceOutline makes the next outline of a file reflect every write.
 func (c *Call) displaceOutline(ctx context.Context, file paths.Path) error {
@@ -30,49 +41,61 @@ func (c *Call) displaceOutline(ctx context.Context, file paths.Path) error {
 	if err != nil {
 		return err
 	}
-	caches, cache := &t.outlines, isJavaScript(file)
-	if err := caches.displacing.take(ctx); err != nil {
+	cache := t.outlines.of(file)
+	if err := cache.displacing.take(ctx); err != nil {
 		return err
 	}
-	defer caches.displacing.release()
+	defer cache.displacing.release()
 
-	shares := func(other paths.Path) bool { return t.serves(other) && isJavaScript(other) == cache }
-	changes, serial := c.changes.since(caches.serials[cache])
-	if slices.ContainsFunc(changes, func(changed change) bool { return changed.Directory || shares(changed.File) }) {
-		other, err := c.neighbour(ctx, file, keep(sources, shares))
+	shares := func(other paths.Path) bool { return t.serves(other) && t.outlines.of(other) == cache }
+	changes, serial := c.changes.since(cache.serial)
+	changes = keep(changes, func(changed change) bool { return changed.Directory || shares(changed.File) })
+	if len(changes) > 0 || file == cache.suspect {
+		other, err := c.closedNeighbour(ctx, file, keep(sources, shares))
 		if err == nil {
-			// Through ask, so that it has caught up: its outline is the one that stays in the cache.
-			_, err = ask(ctx, c, file, protocol.GetOutline, protocol.OneFile{File: other})
+			_, err = protocol.GetOutline.Call(ctx, c.conn, protocol.OneFile{File: other})
 		}
 		if err != nil {
 			c.note("the editor may have given an outline from before the latest write", file)
 			return context.Cause(ctx)
 		}
+		if other != cache.suspect {
+			cache.suspect = paths.Path{}
+		}
+		if slices.ContainsFunc(changes, func(changed change) bool { return changed.covers(other) }) {
+			cache.suspect = other
+		}
 	}
-	if caches.serials == nil {
-		caches.serials = map[bool]int{}
-	}
-	caches.serials[cache] = serial
+	cache.serial = serial
 	return nil
 }
 
-// neighbour is another file, as near as can be: opening one of another project makes tsserver unload this one.
-func (c *Call) neighbour(ctx context.Context, file paths.Path, candidates []paths.Path) (paths.Path, error) {
-	for dir, below := file.Dir(), file; dir != below; dir, below = dir.Dir(), dir {
-		var deeper paths.Path
-		for _, other := range candidates {
-			relative, within := other.Within(dir)
-			if within && other != file && !strings.Contains(relative, "/") {
-				return other, nil
-			} else if within && other != file {
-				deeper = other
-			}
-		}
-		if !deeper.IsZero() {
-			return deeper, nil
-		}
+// closedNeighbour is as near as can be, since opening a file of another project makes tsserver unload this one.
+// An open file is of no use: the editor answers for that from a cache of its own.
+func (c *Call) closedNeighbour(ctx context.Context, file paths.Path, sources []paths.Path) (paths.Path, error) {
+	const reach = 8
+	i, _ := slices.BinarySearchFunc(sources, file, paths.Path.Compare)
+	near := keep(sources[max(0, i-reach):min(len(sources), i+reach)], func(other paths.Path) bool { return other != file })
+	settled, err := protocol.SettleDocuments.Call(ctx, c.conn, protocol.Files{Files: near})
+	if err != nil {
+		return paths.Path{}, err
+	}
+	if near = keep(near, func(other paths.Path) bool { return !slices.Contains(settled.Open, other) }); len(near) > 0 {
+		return slices.MinFunc(near, func(a, b paths.Path) int { return cmp.Compare(distance(file, a), distance(file, b)) }), nil
 	}
 	name := "outline" + file.Ext()
 	scratch, err := protocol.WriteScratch.Call(ctx, c.conn, protocol.ScratchFiles{Files: map[string]string{name: "export {};\n"}})
 	return scratch.Join(name), err
+}
+
+// distance counts the directories between two files, and those upwards double.
+func distance(from, to paths.Path) int {
+	steps := 0
+	for dir, below := from.Dir(), from; dir != below; dir, below = dir.Dir(), dir {
+		if relative, within := to.Within(dir); within {
+			return steps + strings.Count(relative, "/")
+		}
+		steps += 2
+	}
+	return steps
 }
