@@ -87,10 +87,18 @@ func TestReferencesTakeAThirdOfJSON(t *testing.T) {
 			}
 		}
 		groups := groupByFile(w, points, sources)
-		if answer := fit(groups.budget(), groups.render); 3*len(answer) > asJSON {
+		if answer := groups.compact("add: 10 references\n", ""); 3*len(answer) > asJSON {
 			t.Fatalf("JSON takes %d bytes, and this %d:\n%s", asJSON, len(answer), answer)
 		}
 	})
+}
+
+func TestLongPathsShareTheirDirectory(t *testing.T) {
+	const directory = "packages/storefront/src/features/checkout/components/"
+	points := []language.Point{{File: project.Join(directory + "a.ts")}, {File: project.Join(directory + "b.ts")}}
+	if got := groupByFile(workspace.New(serverless{}, project, secret.Filter{}), points, nil).compact("", ""); got != directory+"\n a.ts 1:1\n b.ts 1:1" {
+		t.Error(got)
+	}
 }
 
 func TestTreeMarksCyclesBetweenBranches(t *testing.T) {

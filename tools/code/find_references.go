@@ -46,11 +46,10 @@ var findReferences = tool.Define(tool.Spec{
 		}
 		title := fmt.Sprintf("%s: %s\n", nameAt(sources[at.File], at), text.Count(len(found), "reference"))
 		groups := groupByFile(w, shown, sources)
-		render := func(width int) string { return title + groups.render(width) + more }
 		if args.Source {
-			return render(wholeLine), nil
+			return title + groups.render(wholeLine) + more, nil
 		}
-		return fit(groups.budget(), render), nil
+		return groups.compact(title, more), nil
 	})
 })
 

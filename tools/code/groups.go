@@ -38,6 +38,33 @@ func (groups fileGroups) budget() (bytes int) {
 	return bytes / compression
 }
 
+// compact is the most that fits the budget, between a title and a last line.
+func (groups fileGroups) compact(title, more string) string {
+	answer := fit(groups.budget(), func(width int) string { return title + groups.render(width) + more })
+	if len(answer) > groups.budget() {
+		return title + groups.renderByDirectory() + more
+	}
+	return answer
+}
+
+// renderByDirectory is for a few places in each of many files with long paths.
+func (groups fileGroups) renderByDirectory() string {
+	directoryOf := func(group fileGroup) string { return group.name[:strings.LastIndexAny(group.name, `/\`)+1] }
+	var rows []string
+	for siblings := range runs(groups, directoryOf) {
+		directory := directoryOf(siblings[0])
+		if len(siblings) == 1 || directory == "" {
+			rows = append(rows, fileGroups(siblings).render(0))
+			continue
+		}
+		rows = append(rows, directory)
+		for _, group := range siblings {
+			rows = append(rows, " "+group.name[len(directory):]+" "+strings.Join(group.labels, " "))
+		}
+	}
+	return strings.Join(rows, "\n")
+}
+
 // render gives each file a row, and below it a row for each line whose source is shown.
 func (groups fileGroups) render(width int) string {
 	var rows []string

@@ -16,7 +16,7 @@ type qualifiedName []string
 
 var (
 	// decoration is type arguments, a parameter list after a name, and an accessor's mark.
-	decoration = regexp.MustCompile(`\[[^\]]*\]|<.*>|\b\(.*\)$|\(\)$|^\((?:get|set)\) `)
+	decoration = regexp.MustCompile(`\[[^\]]*\]|<(?:[^<>]|<[^<>]*>)*>|\b\(.*\)$|\(\)$|^\((?:get|set)\) `)
 	// identifier takes the # of a private member, but not that of `Server#run`.
 	identifier = regexp.MustCompile(`(?:\B#)?[\p{L}\p{N}\p{M}_$]+`)
 )

@@ -16,7 +16,7 @@ import (
 func TestParseName(t *testing.T) {
 	for name, want := range map[string]string{
 		"add": "add", "add()": "add", "add(a, b)": "add", "Server::run": "Server.run", "Server#run": "Server.run", "合计()": "合计",
-		"(*Cart[T]).Add": "Cart.Add", "(Book).Price": "Book.Price", "Map<K, Set<V>>.get": "Map.get", "(get) value": "value",
+		"(*Cart[T]).Add": "Cart.Add", "(Book).Price": "Book.Price", "Map<K, Set<V>>.get<T>": "Map.get", "(get) value": "value",
 		"#count": "#count", "Counter.#count": "Counter.#count", "$el": "$el", "net/http.Get": "net.http.Get", "()": "",
 	} {
 		if got := parseName(name).String(); got != want {

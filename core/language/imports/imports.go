@@ -95,7 +95,7 @@ func inComment(prose [][]int, content string, offset int) bool {
 }
 
 var importLine = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|` +
-	`(?:import(?:[ \t]+static)?|(?:pub[ \t]+)?use|using|#[ \t]*(?:include|import))[ \t]+["'<]?([\w./:\\-]*\w))`)
+	`(?:import(?:[ \t]+static)?|(?:pub[ \t]+)?use|using|#[ \t]*include|#import)[ \t]+["'<]?([\w./:\\-]*\w))`)
 
 func scanLines(source *position.Text) []Import {
 	content := source.String()
