@@ -40,7 +40,7 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
     });
     after(() => deskbridge?.stop());
     afterEach(async () => {
-      await command('workbench.action.revertAndCloseActiveEditor');
+      await editor.run(({ vscode }) => vscode.workspace.saveAll());
       await command('workbench.action.closeAllEditors');
       writeFiles(folder, { 'cart.ts': cart });
     });
@@ -163,6 +163,31 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
       });
     }
 
+    it('does not cover a file in which the person is typing', async () => {
+      writeFiles(folder, { 'notes.txt': 'note ' });
+      await agent.answer('open_file', { path: 'notes.txt' });
+      await page.locator('.view-line').filter({ hasText: 'note' }).click();
+      await page.keyboard.type('before ');
+      let typed = 'note before ';
+      let opened = false;
+      const opening = agent.answer('open_file', { path: 'cart.ts', line: 9 }).finally(() => (opened = true));
+      do {
+        await page.keyboard.type('x', { delay: 50 });
+        typed += 'x';
+      } while (!opened);
+      await opening;
+      await page.keyboard.type(' after');
+      await until(async () => (await agent.answer('get_buffer', { path: 'notes.txt' })).endsWith(`\t${typed} after`));
+    });
+
+    it('keeps a broken proposal out of the problems that agents see', async () => {
+      const answer = agent.answer('open_diff', { path: 'data/broken.json', content: '{ "broken" }' });
+      await until(() => editor.run(({ vscode }) => vscode.languages.getDiagnostics().some(([uri, found]) => uri.path.endsWith('broken.json') && found.length > 0)));
+      assert.doesNotMatch(await agent.answer('get_diagnostics'), /broken/);
+      await clickInStatusBar('Reject');
+      await answer;
+    });
+
     /** Each inline note, with the code of its line. */
     const notes = () =>
       page.locator('.editor-instance .view-line').evaluateAll((lines) =>
@@ -190,6 +215,7 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
       await agent.answer('open_file', { path: 'cart.ts' });
       const [price, count, sum, loop] = ['price: number; | In cents', `count: number; | ${markup}`, 'let sum = 0; | Could be a reduce', 'for (const item of items) { | Ignores item.count'];
       await expectNotes([price, count, sum, loop]);
+      await command('notifications.clearAll');
       await screenshots('decorations');
 
       writeFiles(folder, { 'cart.ts': `\n\n${cart.replace('let sum = 0', 'let sum = 1')}// end\n` });
@@ -202,6 +228,16 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
 
       await editor.runCommand('Deskbridge: Clear Decorations');
       await expectNotes([]);
+    });
+
+    it('closes the proposals that a reload restores', async () => {
+      const stranded = await deskbridge.agent({ cwd: folder });
+      stranded.call('open_diff', { path: 'cart.ts', content: proposal }).catch(() => {});
+      await proposedLine('return').waitFor();
+      await editor.reload();
+      await deskbridge.runningPort();
+      await tabCount(0);
+      await stranded.stop();
     });
 
     it('says what is wrong in a window with no folder', { skip: arrangement !== 'local' && 'a remote window with no folder gives out no token' }, async () => {

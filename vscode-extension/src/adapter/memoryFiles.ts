@@ -9,7 +9,7 @@ export class MemoryFiles implements vscode.FileSystemProvider {
     const plain = new TextEncoder().encode(text);
     // A byte order mark overrides a `files.encoding` that would garble the text.
     const readsBack = (await vscode.workspace.decode(plain, { uri })) === text || text.startsWith('\uFEFF');
-    this.files.set(uri.path, { content: readsBack ? plain : new TextEncoder().encode(`\uFEFF${text}`), mtime: Date.now(), permissions });
+    this.files.set(uri.toString(), { content: readsBack ? plain : new TextEncoder().encode(`\uFEFF${text}`), mtime: Date.now(), permissions });
   }
 
   stat(uri: vscode.Uri): vscode.FileStat {
@@ -27,7 +27,7 @@ export class MemoryFiles implements vscode.FileSystemProvider {
   }
 
   forget(uri: vscode.Uri): void {
-    this.files.delete(uri.path);
+    this.files.delete(uri.toString());
   }
 
   readonly watch = () => vscode.Disposable.from();
@@ -37,7 +37,7 @@ export class MemoryFiles implements vscode.FileSystemProvider {
   readonly rename = refuse;
 
   private find(uri: vscode.Uri) {
-    const file = this.files.get(uri.path);
+    const file = this.files.get(uri.toString());
     if (!file) throw vscode.FileSystemError.FileNotFound(uri);
     return file;
   }

@@ -21,11 +21,11 @@ export class Review {
   private content: string;
   private saveTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly proposal: Proposal, number: string) {
-    // The file's own name gives both sides their language.
-    const name = toUri(proposal.file).path.split('/').pop();
-    this.original = vscode.Uri.from({ scheme, path: `/Current ${number}/${name}` });
-    this.proposed = vscode.Uri.from({ scheme, path: `/Proposal ${number}/${name}` });
+  constructor(private readonly proposal: Proposal) {
+    // The path gives both sides their language, and shows above them.
+    const path = `/${vscode.workspace.asRelativePath(toUri(proposal.file)).replaceAll('\\', '/').replace(/^\/+/, '')}`;
+    this.original = vscode.Uri.from({ scheme, authority: crypto.randomUUID(), path });
+    this.proposed = vscode.Uri.from({ scheme, authority: crypto.randomUUID(), path });
     this.content = proposal.content;
     this.decision = new Promise((resolve) => (this.decide = (accepted) => resolve({ accepted, content: accepted ? this.content : '' })));
   }
@@ -35,7 +35,7 @@ export class Review {
   }
 
   async show(preserveFocus: boolean): Promise<void> {
-    const options = { viewColumn: columnForShowing(this.proposed), preserveFocus, preview: false };
+    const options = { viewColumn: tabsOf(this.proposed)[0]?.group.viewColumn ?? columnForShowing(), preserveFocus, preview: false };
     await vscode.commands.executeCommand('vscode.diff', this.original, this.proposed, this.title, options);
   }
 
@@ -45,9 +45,10 @@ export class Review {
     clearTimeout(this.saveTimer);
     this.saveTimer = setTimeout(() => {
       if (!document.isDirty) return;
-      // An ordinary save would format and trim under the person's fingers. This command takes only the active editor.
-      if (vscode.window.activeTextEditor?.document === document) void vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
-      else void document.save();
+      // An ordinary save would format and trim under the person's fingers. This command takes only the active tab.
+      const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+      if (activeTab && shows(activeTab, this.proposed)) void vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+      else if (vscode.window.activeTextEditor?.document !== document) void document.save();
     }, saveDelayMs);
   }
 
@@ -69,7 +70,7 @@ export function reviewHandlers(subscriptions: vscode.Disposable[]) {
     vscode.workspace.registerFileSystemProvider(scheme, files, { isCaseSensitive: true }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length === 0 || document.uri.scheme !== scheme) return;
-      for (const review of waiting) if (review.proposed.path === document.uri.path) review.edited(document);
+      for (const review of waiting) if (review.proposed.toString() === document.uri.toString()) review.edited(document);
     }),
   );
   // The editor restores tabs after a reload, but no agent waits for them any more.
@@ -87,7 +88,7 @@ export function reviewHandlers(subscriptions: vscode.Disposable[]) {
 
   return {
     async 'view/review'(proposal, token) {
-      const review = new Review(proposal, crypto.randomUUID().slice(0, 8));
+      const review = new Review(proposal);
       token.onCancellationRequested(() => review.decide(false));
       let closing: vscode.Disposable | undefined;
       try {

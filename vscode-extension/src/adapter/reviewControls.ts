@@ -14,7 +14,7 @@ export function reviewControls(subscriptions: vscode.Disposable[], waiting: Read
 
   /** A button in a tab's title bar passes that tab's file. */
   const decide = (accepted: boolean) => (file: unknown) => {
-    const review = file instanceof vscode.Uri ? [...waiting].find(({ proposed }) => proposed.path === file.path) : inView();
+    const review = file instanceof vscode.Uri ? [...waiting].find(({ proposed }) => proposed.toString() === file.toString()) : inView();
     if (review) review.decide(accepted);
     else void vscode.window.showInformationMessage('Deskbridge: no agent is waiting for a decision on this tab.');
   };

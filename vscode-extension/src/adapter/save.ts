@@ -23,11 +23,17 @@ export function saveHandlers(subscriptions: vscode.Disposable[]) {
     bases.set(document, base);
   }
 
+  /** If the person has typed on meanwhile, only the disk knows what was saved. */
+  function saved(document: vscode.TextDocument): void {
+    if (isOnDisk(document.uri) && document.isDirty) bases.set(document, diskText(document));
+    else changed(document);
+  }
+
   vscode.workspace.textDocuments.forEach(opened);
   subscriptions.push(
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeTextDocument(({ document }) => changed(document)),
-    vscode.workspace.onDidSaveTextDocument(changed),
+    vscode.workspace.onDidSaveTextDocument(saved),
   );
 
   return {

@@ -17,15 +17,28 @@ export const tabsOf = (file: vscode.Uri): vscode.Tab[] => allTabs().filter((tab)
 
 export const hasTab = (file: vscode.Uri): boolean => tabsOf(file).length > 0;
 
-/**
- * The group in which to show something. It is never one that has a terminal or an agent's panel in front,
- * since covering that would take the keyboard from it.
- */
+const typingPauseMs = 3000;
+let lastKey: { editor: vscode.TextEditor; at: number } | undefined;
+
+export const watchTyping = (): vscode.Disposable =>
+  vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
+    if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) lastKey = { editor: textEditor, at: Date.now() };
+  });
+
+/** Covering a terminal, an agent's panel or a file that is being typed in would send the next keys somewhere else. */
+function mayHaveKeyboard({ activeTab, viewColumn }: vscode.TabGroup): boolean {
+  if (activeTab?.input instanceof vscode.TabInputTerminal || activeTab?.input instanceof vscode.TabInputWebview) return true;
+  if (!activeTab || !lastKey || Date.now() - lastKey.at > typingPauseMs) return false;
+  // The sides of a diff have no column.
+  return shows(activeTab, lastKey.editor.document.uri) && (lastKey.editor.viewColumn ?? viewColumn) === viewColumn;
+}
+
+/** The group in which to show something without disturbing the person. It may be a new one. */
 export function columnForShowing(file?: vscode.Uri): vscode.ViewColumn {
   const { all, activeTabGroup } = vscode.window.tabGroups;
-  const coverable = [activeTabGroup, ...all].filter(
-    ({ activeTab }) => !(activeTab?.input instanceof vscode.TabInputTerminal || activeTab?.input instanceof vscode.TabInputWebview),
-  );
+  const coverable = [activeTabGroup, ...all].filter((group) => !mayHaveKeyboard(group));
   const holding = file && coverable.find(({ tabs }) => tabs.some((tab) => shows(tab, file)));
-  return (holding ?? coverable[0])?.viewColumn ?? all.length + 1;
+  // Unlike a numbered group, one that opens beside does not become the active one.
+  const added = activeTabGroup === all.at(-1) ? vscode.ViewColumn.Beside : all.length + 1;
+  return (holding ?? coverable[0])?.viewColumn ?? added;
 }

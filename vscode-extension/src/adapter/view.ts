@@ -4,7 +4,7 @@ import { nextEvent, type Handlers } from './handlers';
 import { markHandlers } from './marks';
 import { reviewHandlers } from './review';
 import { saveHandlers } from './save';
-import { allTabs, columnForShowing, fileOf, hasTab, tabsOf } from './tabs';
+import { allTabs, columnForShowing, fileOf, hasTab, tabsOf, watchTyping } from './tabs';
 
 const tabTimeoutMs = 5000;
 
@@ -16,7 +16,7 @@ export function viewHandlers(subscriptions: vscode.Disposable[]) {
     if (isCode(editor)) latest = editor;
   };
   remember(vscode.window.activeTextEditor);
-  subscriptions.push(vscode.window.onDidChangeActiveTextEditor(remember));
+  subscriptions.push(vscode.window.onDidChangeActiveTextEditor(remember), watchTyping());
 
   return {
     ...saveHandlers(subscriptions),
