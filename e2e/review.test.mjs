@@ -230,15 +230,17 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
       await expectNotes([]);
     });
 
-    it('closes the proposals that a reload restores', async () => {
-      const stranded = await deskbridge.agent({ cwd: folder });
-      stranded.call('open_diff', { path: 'cart.ts', content: proposal }).catch(() => {});
-      await proposedLine('return').waitFor();
-      await editor.reload();
-      await deskbridge.runningPort();
-      await tabCount(0);
-      await stranded.stop();
-    });
+    for (const [event, cause] of [['the core restarts', () => command('deskbridge.restart')], ['the window reloads', () => editor.reload()]]) {
+      it(`closes a proposal when ${event}, since nobody waits for it`, async () => {
+        const stranded = await until(() => deskbridge.agent({ cwd: folder }));
+        stranded.call('open_diff', { path: 'cart.ts', content: proposal }).catch(() => {});
+        await proposedLine('return').waitFor();
+        await cause();
+        await deskbridge.runningPort();
+        await tabCount(0);
+        await stranded.stop();
+      });
+    }
 
     it('says what is wrong in a window with no folder', { skip: arrangement !== 'local' && 'a remote window with no folder gives out no token' }, async () => {
       await page.goto(new URL('?ew=true', page.url()).href);

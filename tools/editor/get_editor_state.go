@@ -41,7 +41,7 @@ func describeTabs(w *workspace.Workspace, tabs []workspace.Tab) string {
 		// A cut list keeps the tabs that matter.
 		plain := func(tab openTab) bool { return !tab.Active && !tab.Unsaved }
 		marked := slices.DeleteFunc(slices.Clone(files), plain)
-		files = append(marked, slices.DeleteFunc(files, func(tab openTab) bool { return !plain(tab) })...)
+		files = slices.Concat(marked, slices.DeleteFunc(files, func(tab openTab) bool { return !plain(tab) }))
 	}
 	rows := make([]string, len(files))
 	for i, tab := range files {

@@ -51,7 +51,7 @@ var openDiff = tool.Define(tool.Spec{
 	case !decision.Accepted:
 		return "The person rejected the change to " + name + ". Nothing was written.", nil
 	}
-	return describeAcceptance(ctx, call, proposal, decision.Content)
+	return describeAcceptance(ctx, call, proposal, decision.Content), nil
 })
 
 func propose(ctx context.Context, call *tool.Call, args openDiffArgs) (workspace.Proposal, error) {
@@ -95,20 +95,20 @@ func currentText(ctx context.Context, w *workspace.Workspace, file paths.Path, e
 	return snapshot{}, err
 }
 
-func describeAcceptance(ctx context.Context, call *tool.Call, proposal workspace.Proposal, accepted string) (string, error) {
+func describeAcceptance(ctx context.Context, call *tool.Call, proposal workspace.Proposal, accepted string) string {
 	name := call.Workspace.Name(proposal.File)
 	warnings := warnBeforeWriting(ctx, call, proposal)
 	proposed, final := plainLines(proposal.Content), plainLines(accepted)
 	if proposed == final {
-		return "The person accepted the change as proposed. Nothing was written: write " + name + " yourself." + warnings, nil
+		return "The person accepted the change as proposed. Nothing was written: write " + name + " yourself." + warnings
 	}
 	answer := "The person edited the proposal, then accepted it. Nothing was written: write " + name + " yourself, with their edits." + warnings
 	edits, err := udiff.ToUnified("proposed", "accepted", proposed, udiff.Lines(proposed, final), editsContext)
 	if err != nil || len(edits) > maxEditsText {
 		keepAccepted(call.Caller.Client, proposal.File, accepted)
-		return fmt.Sprintf("%s\n[The edits are too long to show. get_buffer reads the accepted text at the path %q.]", answer, acceptedPrefix+name), nil
+		return fmt.Sprintf("%s\n[The edits are too long to show. get_buffer reads the accepted text at the path %q.]", answer, acceptedPrefix+name)
 	}
-	return answer + "\n" + strings.TrimSuffix(edits, "\n"), nil
+	return answer + "\n" + strings.TrimSuffix(edits, "\n")
 }
 
 // warnBeforeWriting says what writing the accepted text would overwrite. A failure here must not cost the decision.
