@@ -22,6 +22,11 @@ export interface EditorRequests {
   'documents/settle': { params: Files; result: Settled };
   'documents/nudge': { params: Files; result: void };
   'documents/hold': { params: Files; result: HeldDocument[] };
+  'refactor/rename': { params: RenameQuery; result: RenameOutcome };
+  'refactor/actions': { params: ActionQuery; result: OfferedAction[] };
+  'refactor/format': { params: FormatQuery; result: TextEdit[] };
+  'files/load': { params: Files; result: LoadedFile[] };
+  'files/swap': { params: FileSwap; result: SwapOutcome };
   'window/showMessage': { params: Message; result: void };
   'window/ask': { params: Question; result: Reply };
   'window/view': { params: void; result: ViewState };
@@ -42,6 +47,14 @@ export interface EditorRequests {
   'view/save': { params: OneFile; result: SaveOutcome };
   'view/review': { params: Proposal; result: Decision };
   'view/mark': { params: MarkSet; result: Decorated };
+}
+
+export interface ActionQuery {
+  file: string;
+  range: Range;
+  kind?: string;
+  resolve: number;
+  lend?: Diagnostic[];
 }
 
 export interface Annotated {
@@ -92,6 +105,11 @@ export interface Configured {
   restart: boolean;
 }
 
+export interface Content {
+  exists: boolean;
+  bytes?: string;
+}
+
 export interface Decision {
   accepted: boolean;
   content: string;
@@ -116,6 +134,11 @@ export interface DocumentText {
   error?: string;
 }
 
+export interface Edit {
+  files: FileEdit[];
+  removed?: string[];
+}
+
 export type EntryKind = 'missing' | 'file' | 'directory';
 
 export interface Family {
@@ -128,6 +151,13 @@ export interface FileChange {
   kind: ChangeKind;
   directory: boolean;
   ageMs: number;
+}
+
+export interface FileEdit {
+  file: string;
+  edits: TextEdit[];
+  mayBeNew?: boolean;
+  mustBeNew?: boolean;
 }
 
 export interface FileSearch {
@@ -143,6 +173,12 @@ export interface FileStat {
   real?: string;
 }
 
+export interface FileSwap {
+  file: string;
+  from: Content;
+  to: Content;
+}
+
 export interface Files {
   files?: string[];
 }
@@ -150,6 +186,11 @@ export interface Files {
 export interface Finding {
   verdict: Verdict;
   text: string;
+}
+
+export interface FormatQuery {
+  file: string;
+  range?: Range;
 }
 
 export interface Grant {
@@ -180,6 +221,14 @@ export type Level = 'error' | 'warning' | 'info' | 'hint';
 export interface Listening {
   port: number;
   wantedPort: number;
+}
+
+export interface LoadedFile {
+  exists: boolean;
+  bytes?: string;
+  obstacle?: Obstacle;
+  error?: string;
+  encoding: string;
 }
 
 export interface Location {
@@ -215,6 +264,17 @@ export interface Message {
   severity: Severity;
   from: string;
   text: string;
+}
+
+export type Obstacle = 'unsaved' | 'readOnly' | 'changed';
+
+export interface OfferedAction {
+  title: string;
+  kind: string;
+  fixes?: Diagnostic;
+  edit?: Edit;
+  command?: string;
+  unsupported: boolean;
 }
 
 export interface OneFile {
@@ -284,6 +344,17 @@ export interface Relative {
   calls?: Range[];
 }
 
+export interface RenameOutcome {
+  edit: Edit;
+  refusal?: string;
+}
+
+export interface RenameQuery {
+  file: string;
+  position: Position;
+  newName: string;
+}
+
 export interface Reply {
   text: string;
 }
@@ -334,6 +405,11 @@ export interface Step {
   secret?: string;
 }
 
+export interface SwapOutcome {
+  obstacle?: Obstacle;
+  error?: string;
+}
+
 export interface Symbol {
   file: string;
   range: Range;
@@ -353,6 +429,11 @@ export interface Tab {
   file?: string;
   unsaved: boolean;
   active: boolean;
+}
+
+export interface TextEdit {
+  range: Range;
+  text: string;
 }
 
 export type Verdict = 'ours' | 'refused' | 'hanging' | 'foreign' | 'sibling' | 'broken' | 'untested';

@@ -28,6 +28,7 @@ type Engine struct {
 	entries   cache[workspace.Entry]
 	inventory inventory
 	survey    survey
+	writers   writers
 
 	// dialects are tried in order. The last one takes every file.
 	dialects []*server
