@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -22,13 +23,20 @@ var (
 	keywordsBefore = regexp.MustCompile(`(?:\b(?:export|default|declare|const|let|var|type|await|using)\s+)+$`)
 	restOfLine     = regexp.MustCompile(`^,?\s*(?://.*|#.*|/\*.*\*/\s*)?$`)
 	// preamble is the start of a comment, a decorator or an attribute. `#private` and `#include` are none.
-	preamble = regexp.MustCompile(`^(?://|/\*|#(?:[\s#\[]|$)|--\s|@)`)
+	preamble  = regexp.MustCompile(`^(?://|/\*|#(?:[\s#\[]|$)|--\s|@)`)
+	comment   = regexp.MustCompile(`^(?:/\*(?s:.*?)\*/|(?://|#+[ \t]|--[ \t])[^\r\n]*|#+[\r\n])\s*`)
+	attribute = regexp.MustCompile(`^(?:@|#\[|//go:)`)
 	// notPreamble looks like one, but is a whole decorated member or speaks of the file.
 	notPreamble = regexp.MustCompile(`^@.*[;}]$|^/\*.*\*/\s*[^\s/]|^/// <reference |^// @ts-(?:no)?check`)
 )
 
-// NewDeclaration widens a symbol's extent to its keywords and its semicolon.
-func NewDeclaration(source *position.Text, extent position.Range) Declaration {
+// NewDeclaration widens a symbol's extent to its keywords and its semicolon. The symbol's name is on nameLine.
+func NewDeclaration(source *position.Text, extent position.Range, nameLine int) Declaration {
+	// Some servers take in the attributes and comments.
+	first := extent.Start.Line
+	if nameLine > first && preamble.MatchString(strings.TrimSpace(source.Line(first))) {
+		extent.Start = position.Position{Line: nameLine}
+	}
 	text, line := source.String(), source.Line(extent.Start.Line)
 	d := Declaration{source: source, start: source.Offset(extent.Start), end: source.Offset(extent.End), indent: indentOf(line)}
 	// Some servers take in the indent, or the line end.
@@ -41,7 +49,7 @@ func NewDeclaration(source *position.Text, extent position.Range) Declaration {
 	}
 	d.opensLine, d.closesLine = d.start == lineStart+len(d.indent), restOfLine.MatchString(text[d.end:d.lineEnd()])
 	if d.head = d.start; d.opensLine {
-		top := preambleStart(source, extent.Start.Line)
+		top := preambleStart(source, first)
 		d.head = d.lineStart(top) + len(indentOf(source.Line(top)))
 	}
 	return d
@@ -64,29 +72,31 @@ func preambleStart(source *position.Text, line int) int {
 	return line
 }
 
-// Replace puts text in the declaration's place, and in that of its preamble if text has one. Blank text removes both.
+// Replace puts text in the declaration's place. The comments above it stay unless text has some, and so do the
+// attributes. Blank text removes them all.
 func (d Declaration) Replace(text string) language.TextEdit {
-	text = d.indented(text)
-	start, end := d.start, d.end
-	if text == "" {
+	if text = d.indented(text); text == "" {
 		return d.remove()
 	}
-	if preamble.MatchString(text) {
-		start = d.head
-		// A new decorator or attribute is no reason to lose the comment above it.
-		for d.opensLine && start < d.start && isAttribute(text) && !isAttribute(d.source.String()[start:]) {
-			next := d.source.At(start).Line + 1
-			start = d.lineStart(next) + len(indentOf(d.source.Line(next)))
-		}
-	}
-	if strings.HasSuffix(text, ",") && strings.HasPrefix(d.source.String()[end:], ",") {
+	source, end := d.source.String(), d.end
+	if strings.HasSuffix(text, ",") && strings.HasPrefix(source[end:], ",") {
 		end++
 	}
-	return d.edit(start, end, text)
+	oldComments, oldAttributes := cutComments(source[d.head:d.start])
+	comments, rest := cutComments(text)
+	if attribute.MatchString(rest) {
+		oldAttributes = ""
+	}
+	return d.edit(d.head, end, cmp.Or(comments, oldComments)+oldAttributes+rest)
 }
 
-func isAttribute(text string) bool {
-	return strings.HasPrefix(text, "@") || strings.HasPrefix(text, "#[")
+// cutComments splits text where its leading comments end.
+func cutComments(text string) (comments, rest string) {
+	rest = text
+	for comment.MatchString(rest) && !attribute.MatchString(rest) {
+		rest = rest[len(comment.FindString(rest)):]
+	}
+	return text[:len(text)-len(rest)], rest
 }
 
 func (d Declaration) remove() language.TextEdit {

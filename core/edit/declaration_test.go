@@ -9,7 +9,7 @@ import (
 	"deskbridge/core/position"
 )
 
-// In a source, « and » mark the extent that an outline gives.
+// In a source, « and » mark the extent that an outline gives. The name is on its first line, or else is "Name".
 func TestDeclaration(t *testing.T) {
 	replace, before, after := edit.Declaration.Replace, edit.Declaration.InsertBefore, edit.Declaration.InsertAfter
 	for _, c := range []struct {
@@ -24,6 +24,8 @@ func TestDeclaration(t *testing.T) {
 		{"comment replaced", "x\n/*\n Old.\n*/\n«f() {}»\n", replace, "// New.\ng() {}", "x\n// New.\ng() {}\n"},
 		{"comment after other code", "x; /* its */\n«f() {}»\n", replace, "// New.\ng() {}", "x; /* its */\n// New.\ng() {}\n"},
 		{"decorator replaced, comment kept", "# Doc.\n@old\n«def f(): pass»\n", replace, "@new\ndef f(): pass", "# Doc.\n@new\ndef f(): pass\n"},
+		{"decorator in the extent kept", "// Old.\n«@A({\n})\nclass Name {}»\n", replace, "/** New. */\nclass B {}", "/** New. */\n@A({\n})\nclass B {}\n"},
+		{"directive kept", "// Old.\n//go:embed a\nvar «a string»\n", replace, "// New.\nvar a []byte", "// New.\n//go:embed a\nvar a []byte\n"},
 		{"decorated neighbour", "@Input() a = 1;\n«b = 2;»\n", replace, "", "@Input() a = 1;\n"},
 		{"shebang", "#!/bin/sh\n«f() { :; }»\n", replace, "", "#!/bin/sh\n"},
 		{"directive", "/// <reference types=\"node\" />\n«f() {}»\n", replace, "", "/// <reference types=\"node\" />\n"},
@@ -40,7 +42,8 @@ func TestDeclaration(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			file := decoded(t, strings.NewReplacer("«", "", "»", "").Replace(c.source), "utf8")
 			extent := position.Range{Start: file.Text.At(strings.Index(c.source, "«")), End: file.Text.At(strings.Index(c.source, "»") - len("«"))}
-			got, err := file.Splice(edits(c.change(edit.NewDeclaration(file.Text, extent), c.text)))
+			nameLine := max(extent.Start.Line, file.Text.At(max(0, strings.Index(file.Text.String(), "Name"))).Line)
+			got, err := file.Splice(edits(c.change(edit.NewDeclaration(file.Text, extent, nameLine), c.text)))
 			if err != nil || string(got.Bytes) != c.want {
 				t.Errorf("got %q, %v; want %q", got.Bytes, err, c.want)
 			}

@@ -28,7 +28,7 @@ func (w *Workspace) Worktree(ctx context.Context) (paths.Path, error) {
 func (w *Workspace) worktreesOf(ctx context.Context, directories []paths.Path) ([]paths.Path, error) {
 	markers := make([][]paths.Path, len(directories))
 	for i, dir := range directories {
-		for ; w.holdsReal(dir.Dir()) && dir != dir.Dir(); dir = dir.Dir() {
+		for ; dir.OnDisk() && w.holdsReal(dir.Dir()) && dir != dir.Dir(); dir = dir.Dir() {
 			markers[i] = append(markers[i], dir.Join(".git"))
 		}
 	}
@@ -69,9 +69,12 @@ func (w *Workspace) strays(ctx context.Context, origin paths.Path, files []paths
 		return nil, err
 	}
 	home := worktrees[1]
-	_, agentFolder, _ := w.Hold(worktrees[0].Dir())
-	if _, besideAgent := origin.Within(agentFolder); besideAgent {
-		home = worktrees[0]
+	if own := worktrees[0]; !own.IsZero() {
+		// Another folder of the workspace is no part of the checkout around it.
+		_, around, _ := w.Hold(own.Dir())
+		if _, within := origin.Within(around); within {
+			home = own
+		}
 	}
 	reasons := make([]error, len(files))
 	for i, worktree := range worktrees[2:] {

@@ -16,7 +16,7 @@ import (
 
 type replaceSymbolArgs struct {
 	target
-	Text  string `json:"text" jsonschema:"Whole declaration, keywords included. The doc comment stays unless this starts with one"`
+	Text  string `json:"text" jsonschema:"Whole declaration, keywords included. Old doc comment and decorators stay unless it has its own"`
 	Where string `json:"where,omitempty" enum:"replace,before,after" default:"replace"`
 	previewing
 }
@@ -36,7 +36,7 @@ var replaceSymbol = tool.Define(tool.Spec{
 		if err != nil {
 			return editPlan{}, err
 		}
-		declared := edit.NewDeclaration(source, extentOf(symbol.Location))
+		declared := edit.NewDeclaration(source, extentOf(symbol.Location), symbol.Range.Start.Line)
 		verb, change := "Replaced", declared.Replace
 		switch {
 		case args.Where == "before":
