@@ -31,7 +31,8 @@ export function buildVsix(target, coreFile, outFile = vsixPath(target)) {
       outFile: path.join(dir, 'dist', 'extension.js'),
     });
     await stagePlugin(dir);
-    fs.copyFileSync(await buildCompanion(), path.join(dir, 'dist', 'companion.vsix'));
+    // vsce leaves out any file that ends in .vsix.
+    fs.copyFileSync(await buildCompanion(), path.join(dir, 'dist', 'companion.zip'));
     await writeLicenses(dir, target, npmPackageDirs);
     await unlessUnchanged(dir, outFile, () => packVsix(dir, outFile, target));
     return outFile;

@@ -28,6 +28,8 @@ type Service interface {
 	// Search finds symbols whose names match loosely.
 	Search(ctx context.Context, query string) ([]Symbol, error)
 
+	// Optimistically runs a read, perhaps twice, and gives the outcome of a run that was fresh.
+	Optimistically(ctx context.Context, read func(context.Context) error) error
 	// Caveats are about the answers given so far.
 	Caveats() []Caveat
 }

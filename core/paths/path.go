@@ -82,6 +82,9 @@ func (p Path) isWindows() bool {
 	return strings.HasPrefix(p.slashed, "//") || p.OnDisk() && startsWithDrive(p.slashed[1:])
 }
 
+// OnFileServer reports whether the path is a UNC path.
+func (p Path) OnFileServer() bool { return strings.HasPrefix(p.slashed, "//") }
+
 // Name is the last element.
 func (p Path) Name() string { return path.Base(p.slashed + p.virtual) }
 

@@ -84,7 +84,15 @@ func (r *Runner) run(ctx context.Context, tool *Tool, caller client.Caller, argu
 			return "", err
 		}
 	}
-	answer, err = bound.run(ctx, call)
+	run := func(ctx context.Context) (err error) {
+		answer, err = bound.run(ctx, call)
+		return err
+	}
+	if call.Workspace != nil && tool.Effect == Reads && !tool.FollowsWrites {
+		err = call.Workspace.Language.Optimistically(ctx, run)
+	} else {
+		err = run(ctx)
+	}
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return "", fmt.Errorf("timed out: %s had no result after %v. Call it again, or get_status to see what is ready", tool.Name, deadline)
 	}

@@ -47,6 +47,8 @@ type Spec struct {
 	Effect      Effect
 	// OneWayAlert puts the tool under "Always allow alerts": nothing of the person's comes back through it.
 	OneWayAlert bool
+	// FollowsWrites marks a read that usually comes straight after a write, so that it is not tried optimistically.
+	FollowsWrites bool
 	// Deadline replaces the usual 45 seconds.
 	Deadline time.Duration
 }

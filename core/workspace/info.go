@@ -28,7 +28,8 @@ func (i Info) Hold(path paths.Path) (spelled, folder paths.Path, held bool) {
 		}
 		return !folder.IsZero()
 	}
-	held = search(path, i.Folders) || search(path.Real(), i.RealFolders)
+	// Resolving a path on a file server would connect to it, so an agent could make this machine sign in anywhere.
+	held = search(path, i.Folders) || search(path, i.RealFolders) || !path.OnFileServer() && search(path.Real(), i.RealFolders)
 	return spelled, folder, held
 }
 

@@ -25,7 +25,7 @@ func (args getDiagnosticsArgs) NamedPaths() []string { return args.Paths }
 var getDiagnostics = tool.Define(tool.Spec{
 	Name:        "get_diagnostics",
 	Description: "Get errors and warnings that reflect every finished write, in open and closed files. Says what was checked and what was not.",
-	Place:       tool.Window, Deadline: 2 * time.Minute,
+	Place:       tool.Window, FollowsWrites: true, Deadline: 2 * time.Minute,
 }, func(ctx context.Context, call *tool.Call, args getDiagnosticsArgs) (string, error) {
 	results, err := diagnose(ctx, call.Workspace, args)
 	if err != nil {

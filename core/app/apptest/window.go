@@ -68,6 +68,10 @@ type doubtful struct {
 	window *Window
 }
 
+func (doubtful) Optimistically(ctx context.Context, read func(context.Context) error) error {
+	return read(ctx)
+}
+
 func (d doubtful) Caveats() []language.Caveat { return d.window.Caveats }
 
 // Focused reports HasFocus.

@@ -41,6 +41,7 @@ type changeLog struct {
 	serial  int
 	byPath  map[paths.Path]change
 	lagging []paths.Path
+	latest  *poll
 }
 
 // since gives the changes after a serial number, and the number to pass next time.
@@ -83,6 +84,9 @@ func (c *Call) poll(ctx context.Context) (*poll, error) {
 		return nil, err
 	}
 	c.polled = &poll{tabs: news.Tabs, unsaved: news.Unsaved, beside: news.Beside}
+	c.changes.mu.Lock()
+	defer c.changes.mu.Unlock()
+	c.changes.latest = c.polled
 	return c.polled, nil
 }
 

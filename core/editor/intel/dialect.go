@@ -73,6 +73,14 @@ func (c *Call) withServer(ctx context.Context, file paths.Path, use func(*server
 	if err != nil {
 		return err
 	}
+	if c.checked != nil {
+		// A file that is new must not be opened before its server has heard of it.
+		if listed, err := c.listing(ctx); err != nil || !listed.has(file) {
+			if err := c.confirmed(ctx); err != nil {
+				return err
+			}
+		}
+	}
 	chosen := c.serverFor(file)
 	if unsaved := keep(polled.unsaved, func(other paths.Path) bool {
 		return other == file || isCode(other) && c.serverFor(other) == chosen

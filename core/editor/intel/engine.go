@@ -49,6 +49,8 @@ type Call struct {
 
 	polling turn
 	polled  *poll
+	// checked is closed once an optimistic call knows whether polled was true.
+	checked <-chan struct{}
 	// awaited counts the changes and the reports up to the latest AwaitChange.
 	awaited *[2]int
 

@@ -90,6 +90,11 @@ func (c *Call) listing(ctx context.Context) (listing, error) {
 	return listed, nil
 }
 
+func (l listing) has(source paths.Path) bool {
+	_, found := slices.BinarySearchFunc(l.sources, source, paths.Path.Compare)
+	return found
+}
+
 func (l listing) with(files []paths.Path) listing {
 	merge := func(known []paths.Path, belongs func(paths.Path) bool) []paths.Path {
 		return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(known, keep(files, belongs))), paths.Path.Compare))

@@ -31,7 +31,15 @@ func (c *Call) Outline(ctx context.Context, file paths.Path) ([]language.Symbol,
 	if err := c.displaceOutline(ctx, file); err != nil {
 		return nil, err
 	}
-	symbols, err := ask(ctx, c, file, protocol.GetOutline, protocol.OneFile{File: file})
+	// An outline needs no project, so only an empty one can be for want of a ready server.
+	var symbols []language.Symbol
+	err := c.withServer(ctx, file, func(*server) (err error) {
+		symbols, err = protocol.GetOutline.Call(ctx, c.conn, protocol.OneFile{File: file})
+		return err
+	})
+	if err == nil && len(symbols) == 0 {
+		symbols, err = ask(ctx, c, file, protocol.GetOutline, protocol.OneFile{File: file})
+	}
 	arrange(symbols, file)
 	return symbols, err
 }

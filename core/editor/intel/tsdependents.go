@@ -34,12 +34,14 @@ func (t *typeScript) dependents(ctx context.Context, c *Call, changes []change) 
 	}
 	defer index.updating.release()
 
+	// What a build writes is not followed unless something imports it.
+	decisive := keep(changes, func(changed change) bool { return !c.isGenerated(changed.File) || changed.File.Ext() == ".ts" })
 	// A file that declared globals may have stopped doing so.
-	everything := slices.ContainsFunc(changes, index.affectsEverything)
+	everything := slices.ContainsFunc(decisive, index.affectsEverything)
 	if err := index.update(ctx, c, sources); err != nil {
 		return nil, err
 	}
-	if everything || slices.ContainsFunc(changes, index.affectsEverything) {
+	if everything || slices.ContainsFunc(decisive, index.affectsEverything) {
 		return sources, nil
 	}
 

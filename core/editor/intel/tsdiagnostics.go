@@ -77,7 +77,7 @@ func (t *typeScript) check(ctx context.Context, c *Call, file paths.Path, reques
 	if !request.named && c.isGenerated(file) && !slices.Contains([]string{".ts", ".tsx"}, file.Ext()) {
 		err = pull() // a build's output is not worth a project of its own
 	} else {
-		err = t.inProject(ctx, c, file, pull)
+		err = t.inProject(ctx, c, file, func(bool) error { return pull() })
 	}
 	return slices.Concat(found...), err
 }

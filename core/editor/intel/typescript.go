@@ -10,23 +10,32 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"deskbridge/core/paths"
 	"deskbridge/core/protocol"
 )
 
-// tsGathering is how long the TypeScript extension collects file events before it sends them.
-const tsGathering = 100 * time.Millisecond
+const (
+	// tsGathering is how long the TypeScript extension collects file events before it sends them.
+	tsGathering = 100 * time.Millisecond
+	// probeSlack is how much slower than usual a probe may be without a project having been loaded meanwhile.
+	probeSlack = 25 * time.Millisecond
+	// semanticMemory is how long leaveSyntaxMode is trusted to last, since the server may restart.
+	semanticMemory = 10 * time.Second
+)
 
 var tsExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
 
 // typeScript can be asked for any file's diagnostics, open or not.
 type typeScript struct {
 	// loaded holds the project roots that tsserver has been made to load.
-	loaded        sync.Map
-	started       atomic.Bool
-	semanticUntil atomic.Int64
-	imports       importIndex
-	outlines      outlineCaches
+	loaded  sync.Map
+	started atomic.Bool
+	// In nanoseconds.
+	semanticUntil, usualProbe atomic.Int64
+	imports                   importIndex
+	outlines                  outlineCaches
 }
 
 func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExtensions, file.Ext()) }
@@ -73,7 +82,7 @@ func (c *Call) syncThroughPlugin(ctx context.Context, changes []change) bool {
 }
 
 // inProject runs a request about a file, and gets tsserver to load the file's project if need be.
-func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, request func() error) error {
+func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, request func(justLoaded bool) error) error {
 	roots, err := c.projectRoots(ctx, ".json")
 	if err != nil {
 		return err
@@ -81,11 +90,11 @@ func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, re
 	// Until its own project has loaded, a file may be known as another's import, where other options apply.
 	root := roots.above(file)
 	if _, known := t.loaded.Load(root); known {
-		if err := request(); !errors.Is(err, errNoProject) {
+		if err := request(false); !errors.Is(err, errNoProject) {
 			return err
 		}
 	}
-	if err = t.load(ctx, c, file, request); err == nil {
+	if err = t.load(ctx, c, file, func() error { return request(true) }); err == nil {
 		t.loaded.Store(root, true)
 	}
 	return err
@@ -116,27 +125,34 @@ func (t *typeScript) load(ctx context.Context, c *Call, file paths.Path, request
 }
 
 // ask guards against the editor's second tsserver, which knows single files only and answers while the real one
-// loads a project. The real one answers in order, so a query that overtakes a probe sent before it came from the other.
+// loads a project. A probe that only the real one takes shows that: it is held up for as long as the loading lasts.
 func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {
 	if err := t.leaveSyntaxMode(ctx, c, file); err != nil {
 		return err
 	}
-	return t.inProject(ctx, c, file, func() error {
-		probed := make(chan error, 1)
-		go func() {
-			_, err := c.tsPull(ctx, syntaxPass, file)
-			probed <- err
-		}()
-		_, queryErr := query()
-		select {
-		case err := <-probed:
+	probe := func() (quick bool, err error) {
+		started := time.Now()
+		_, err = c.tsPull(ctx, syntaxPass, file)
+		took, usual := time.Since(started), time.Duration(t.usualProbe.Load())
+		if usual == 0 || took < usual {
+			t.usualProbe.Store(int64(took))
+		}
+		return took < 2*usual+probeSlack, err
+	}
+	return t.inProject(ctx, c, file, func(justLoaded bool) error {
+		// Side by side, the probe costs no time.
+		var queried errgroup.Group
+		if !justLoaded {
+			queried.Go(func() (err error) {
+				_, err = query()
+				return err
+			})
+		}
+		quick, err := probe()
+		if queryErr := queried.Wait(); err != nil || quick && !justLoaded {
 			return cmp.Or(err, queryErr)
-		default:
 		}
-		if err := <-probed; err != nil {
-			return err
-		}
-		_, err := query()
+		_, err = query()
 		return err
 	})
 }
@@ -148,8 +164,6 @@ func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Pa
 	if err != nil || !roots.above(file).IsZero() || time.Now().UnixNano() < t.semanticUntil.Load() {
 		return err
 	}
-	// Not once and for all, since the server may restart.
-	t.semanticUntil.Store(time.Now().Add(absenceMemory).UnixNano())
 	scratch, err := protocol.WriteScratch.Call(ctx, c.conn, protocol.ScratchFiles{Files: map[string]string{
 		"tsconfig.json": `{"compilerOptions": {"noLib": true, "types": []}, "files": ["empty.ts"]}`, "empty.ts": "export {};\n",
 	}})
@@ -160,6 +174,9 @@ func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Pa
 	empty := scratch.Join("empty.ts")
 	return t.load(ctx, c, empty, func() error {
 		_, err := c.tsPull(ctx, syntaxPass, empty)
+		if err == nil {
+			t.semanticUntil.Store(time.Now().Add(semanticMemory).UnixNano())
+		}
 		return err
 	})
 }

@@ -25,8 +25,10 @@ type Import struct {
 var (
 	keywords = []string{"from", "import", "require", "<reference"}
 	// specifier follows a keyword: `from "x"`, `import("x")`, `<reference path="x"`.
-	specifier    = regexp.MustCompile("^\\s*(?:path\\s*=|\\()?(?:\\s|/\\*.*?\\*/)*[\"'`]([^\"'`\\n]+)[\"'`]")
-	moduleSyntax = regexp.MustCompile(`(?m)^\s*(?:import|export)\b`)
+	specifier = regexp.MustCompile(`^\s*(?:path\s*=|\()?(?:\s|//.*\n|/\*(?s:.*?)\*/)*("[^"\n]+"|'[^'\n]+'|` + "`[^`\\n]+`)")
+	// moduleSyntax counts only at the margin: an indented export may be inside a global namespace.
+	moduleSyntax = regexp.MustCompile(`(?m)^(?:import|export)\b`)
+	commonJS     = regexp.MustCompile(`\brequire\(|\bexports\b`)
 	ambient      = regexp.MustCompile(`^declare\s+(?:global|module)\b`)
 )
 
@@ -44,19 +46,32 @@ func Scan(file paths.Path, text *position.Text) Module {
 			if match == nil {
 				continue
 			}
-			name := strings.Clone(source[at+match[2] : at+match[3]])
+			name := strings.Clone(source[at+match[2]+1 : at+match[3]-1])
 			if keyword == "<reference" && !strings.HasPrefix(name, ".") {
 				name = "./" + name
 			}
-			module.Imports = append(module.Imports, Import{name, text.At(at + match[2])})
+			module.Imports = append(module.Imports, Import{name, text.At(at + match[2] + 1)})
 		}
 	}
 	for at := range occurrences(source, "declare") {
 		module.Global = module.Global || ambient.MatchString(source[at:min(at+maxImportLength, len(source))])
 	}
-	isScript := file.Ext() == ".ts" && strings.TrimSpace(source) != "" && !moduleSyntax.MatchString(strings.TrimPrefix(source, "\uFEFF"))
-	module.Global = module.Global || isScript
+	module.Global = module.Global || isScript(file, strings.TrimPrefix(source, "\uFEFF"))
 	return module
+}
+
+// isScript reports whether a file is no module, so that all that it declares is global.
+func isScript(file paths.Path, source string) bool {
+	switch file.Ext() {
+	case ".js", ".jsx":
+		if commonJS.MatchString(source) {
+			return false
+		}
+		fallthrough
+	case ".ts", ".tsx":
+		return strings.TrimSpace(source) != "" && !moduleSyntax.MatchString(source)
+	}
+	return false
 }
 
 // occurrences is many times quicker than letting a regular expression search.

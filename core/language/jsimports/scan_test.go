@@ -32,7 +32,7 @@ func TestNoImportIsMissed(t *testing.T) {
 	forms := rapid.SampledFrom([]string{
 		`import a from "%s"`, `import{a}from'%s'`, "import {\r\n a,\r\n} from\r\n '%s'", `import "%s"`, `export * from "%s"`,
 		`import type { A } from "%s" with { type: "json" }`, "await import(`%s`)", `import( /* lazy */ "%s")`,
-		`import a = require("%s")`, `require ('%s')`, `/// <reference path="%s" />`,
+		`import a = require("%s")`, `require ('%s')`, "import(\n // why\n /* a\nb */ '%s')", `/// <reference path="%s" />`,
 	})
 	noise := apptest.Joined("\n", "\r\n", "const é = '京😀';", "from", "import.meta;", " ", "/* a */", "\uFEFF")
 	apptest.Property(t, func(t *rapid.T) {
@@ -51,6 +51,7 @@ func FuzzScan(f *testing.F) {
 func TestGlobal(t *testing.T) {
 	for source, want := range map[string]bool{
 		"const a = 1": true, "export {}\ndeclare global {}": true, "\uFEFFexport const a = 1": false, "": false,
+		"declare namespace N {\n  export const a: 1\n}": true,
 	} {
 		if got := jsimports.Scan(file("a.ts"), position.NewText(source)).Global; got != want {
 			t.Errorf("%q: %v", source, got)

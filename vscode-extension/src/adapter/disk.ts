@@ -20,6 +20,8 @@ export interface TreeWatcher extends vscode.Disposable {
 /** A change anywhere in here counts as one change to the folder. */
 export const dependencyFolder = 'node_modules';
 
-const ignoredNames = new Set(['.git', '.hg', '.svn', '.jj', '__pycache__', '.venv', '.cache', '.vite', '.vite-temp', '.tmp']);
+const ignoredNames = new Set(['.git', '.hg', '.svn', '.jj', '__pycache__', '.venv']);
+const toolCaches = /\/node_modules\/\.(cache|tmp|vite[^/]*)(\/|$)/;
 
-export const isIgnoredName = (name: string): boolean => ignoredNames.has(name);
+/** Takes a path with slashes, from below a workspace folder. */
+export const isIgnored = (path: string): boolean => path.split('/').some((name) => ignoredNames.has(name)) || toolCaches.test(path);

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { ChangeKind, Changes, ChangesQuery } from '../protocol';
 import { fromUri, isOnDisk } from './convert';
-import { dependencyFolder, isIgnoredName, type ChangeSink, type Disk, type TreeWatcher } from './disk';
+import { dependencyFolder, isIgnored, type ChangeSink, type Disk, type TreeWatcher } from './disk';
 import { messageOf, type Handlers } from './handlers';
 import { allTabs, fileOf } from './tabs';
 import type { WatcherFlush } from './watcherFlush';
@@ -27,8 +27,9 @@ class Journal implements ChangeSink {
   record(file: vscode.Uri, kind: ChangeKind, directory: boolean): void {
     const folder = vscode.workspace.getWorkspaceFolder(file)?.uri;
     if (!folder) return;
-    const steps = file.path.slice(folder.path.length).split('/');
-    if (steps.some(isIgnoredName)) return;
+    const relative = file.path.slice(folder.path.length);
+    if (isIgnored(relative)) return;
+    const steps = relative.split('/');
     if (steps.includes(dependencyFolder)) {
       file = vscode.Uri.joinPath(folder, ...steps.slice(0, steps.indexOf(dependencyFolder) + 1));
       [kind, directory] = ['created', true];

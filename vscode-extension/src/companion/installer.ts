@@ -5,7 +5,6 @@ import { withoutLinks } from '../adapter/plainText';
 import { Scratch } from '../adapter/scratch';
 import { remoteAuthority, type CompanionLink } from './link';
 
-const vsixName = 'companion.vsix';
 const activationTries = 20;
 const activationPauseMs = 250;
 
@@ -52,12 +51,12 @@ export class CompanionInstaller implements vscode.Disposable {
   }
 
   private async installVsix(): Promise<void> {
-    const carried = vscode.Uri.joinPath(this.context.extensionUri, 'dist', vsixName);
+    const carried = vscode.Uri.joinPath(this.context.extensionUri, 'dist', 'companion.zip');
     const scratch = new Scratch();
     try {
       // A copy on the host leaves no doubt where to install. With no scratch folder there, the editor sends the file.
       const folder = await scratch.folder().catch(() => undefined);
-      const copy = folder && vscode.Uri.joinPath(folder, vsixName);
+      const copy = folder && vscode.Uri.joinPath(folder, 'companion.vsix');
       if (copy) await vscode.workspace.fs.writeFile(copy, await vscode.workspace.fs.readFile(carried));
       await vscode.commands.executeCommand('workbench.extensions.installExtension', copy ?? carried);
     } finally {

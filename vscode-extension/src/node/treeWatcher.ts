@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { dependencyFolder, isIgnoredName, type ChangeSink, type TreeWatcher } from '../adapter/disk';
+import { dependencyFolder, isIgnored, type ChangeSink, type TreeWatcher } from '../adapter/disk';
 
 const maxDirectories = 30_000;
 /** Just under the kernel's usual queue, whose overflow Node does not report. */
@@ -30,7 +30,7 @@ export function watchTrees(folders: vscode.Uri[], sink: ChangeSink): TreeWatcher
       watchers.set(dir, fs.watch(dir, { persistent: false }, (event, name) => onEvent(dir, event, name ?? '')).on('error', () => remove(dir)));
       if (path.basename(dir) === dependencyFolder) return;
       const entries = await fs.promises.readdir(dir, { withFileTypes: true });
-      const inner = entries.filter((entry) => entry.isDirectory() && !isIgnoredName(entry.name));
+      const inner = entries.filter((entry) => entry.isDirectory() && !isIgnored(entry.name));
       await Promise.all(inner.map((entry) => walk(path.join(dir, entry.name))));
     } catch (error) {
       // A directory may vanish or be private. Running out of watches is another matter.
@@ -49,7 +49,7 @@ export function watchTrees(folders: vscode.Uri[], sink: ChangeSink): TreeWatcher
   function onEvent(dir: string, event: fs.WatchEventType, name: string): void {
     if (eventsThisTurn++ === 0) setImmediate(() => (eventsThisTurn = 0));
     if (eventsThisTurn === maxEventsAtOnce) return startOver();
-    if (isIgnoredName(name)) return;
+    if (isIgnored(name)) return;
     const file = path.join(dir, name);
     const stat = lookAt(file);
     const wasDirectory = watchers.has(file);
