@@ -30,6 +30,8 @@ type Service interface {
 
 	// Optimistically runs a read, perhaps twice, and gives the outcome of a run that was fresh.
 	Optimistically(ctx context.Context, read func(context.Context) error) error
+	// Ready names the languages whose servers have answered. It starts none.
+	Ready() []string
 	// Caveats are about the answers given so far.
 	Caveats() []Caveat
 }

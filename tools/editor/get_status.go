@@ -42,8 +42,13 @@ var getStatus = tool.Define(tool.Spec{
 	for _, window := range windows {
 		info := window.Info()
 		fmt.Fprintf(&out, "\nWindow: %s (%s)", info, info.Editor)
-		if !info.Trusted {
+		switch ready := window.Begin().Language.Ready(); {
+		case !info.Trusted:
 			out.WriteString(", in Restricted Mode, so the code tools are unavailable")
+		case len(ready) > 0:
+			fmt.Fprintf(&out, ". Ready for %s; other language servers start at first use", strings.Join(ready, ", "))
+		default:
+			out.WriteString(". Language servers start at first use")
 		}
 	}
 	if len(windows) == 0 {

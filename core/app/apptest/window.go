@@ -72,6 +72,8 @@ func (doubtful) Optimistically(ctx context.Context, read func(context.Context) e
 	return read(ctx)
 }
 
+func (doubtful) Ready() []string { return nil }
+
 func (d doubtful) Caveats() []language.Caveat { return d.window.Caveats }
 
 // Focused reports HasFocus.

@@ -37,6 +37,15 @@ type anyServer struct {
 func (*anyServer) serves(paths.Path) bool { return true }
 func (*anyServer) minds(paths.Path) bool  { return true }
 
+func (a *anyServer) ready() []string {
+	var extensions []string
+	for extension := range a.firstAnswer.Range {
+		extensions = append(extensions, extension.(string)+" files")
+	}
+	slices.Sort(extensions)
+	return extensions
+}
+
 func (a *anyServer) catchUp(ctx context.Context, c *Call, changes []change) error {
 	changes = slices.DeleteFunc(changes, func(changed change) bool { return isCode(changed.File) && c.serverFor(changed.File).dialect != a })
 	sources, others := splitChanges(a, changes)
@@ -159,7 +168,7 @@ func (a *anyServer) diagnose(ctx context.Context, c *Call, request diagnosis) ([
 	return results, err
 }
 
-func (*anyServer) awaitReports(ctx context.Context, c *Call, files []paths.Path, lastWrite map[string]time.Time,
+func (a *anyServer) awaitReports(ctx context.Context, c *Call, files []paths.Path, lastWrite map[string]time.Time,
 	patience time.Duration,
 ) ([]language.FileDiagnostics, error) {
 	results := make([]language.FileDiagnostics, len(files))
@@ -182,6 +191,9 @@ func (*anyServer) awaitReports(ctx context.Context, c *Call, files []paths.Path,
 			if held[i].Error != "" {
 				results[i].Unchecked = held[i].Error
 				continue
+			}
+			if known.Reported != nil {
+				a.firstAnswer.LoadOrStore(known.File.Ext(), time.Now())
 			}
 			// Waiting helps only while the cause for a report is recent.
 			waiting := results[i].Unchecked != "" && min(ago(known.Edited), time.Since(written)) < reportPatience

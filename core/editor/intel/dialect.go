@@ -20,6 +20,9 @@ type dialect interface {
 	// minds reports whether a change to a file can alter the server's answers.
 	minds(file paths.Path) bool
 
+	// ready names the languages for which the server has answered.
+	ready() []string
+
 	// catchUp tells the server of changes that it minds. Open documents have been reloaded already.
 	catchUp(ctx context.Context, c *Call, changes []change) error
 	// ask runs a query once the server can answer for file. It may run the query more than once.
@@ -62,6 +65,15 @@ func (e *Engine) serverFor(file paths.Path) *server {
 	return e.dialects[slices.IndexFunc(e.dialects, func(s *server) bool {
 		return s.serves(file) && time.Now().UnixNano() > s.absentUntil.Load()
 	})]
+}
+
+// Ready names the languages whose servers have answered.
+func (e *Engine) Ready() []string {
+	var names []string
+	for _, s := range e.dialects {
+		names = append(names, s.ready()...)
+	}
+	return names
 }
 
 // withServer runs use on the server of file, once that has caught up.

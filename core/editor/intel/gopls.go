@@ -19,6 +19,13 @@ func (g *gopls) minds(file paths.Path) bool {
 	return g.serves(file) || slices.Contains([]string{"go.mod", "go.sum", "go.work"}, file.Name())
 }
 
+func (g *gopls) ready() []string {
+	if g.running.Load() {
+		return []string{"Go"}
+	}
+	return nil
+}
+
 func (g *gopls) catchUp(ctx context.Context, c *Call, changes []change) error {
 	sources, others := splitChanges(g, changes)
 	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, lspGathering))

@@ -42,6 +42,13 @@ func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExten
 
 func (t *typeScript) minds(file paths.Path) bool { return t.serves(file) || file.Ext() == ".json" }
 
+func (t *typeScript) ready() []string {
+	if t.started.Load() {
+		return []string{"TypeScript and JavaScript"}
+	}
+	return nil
+}
+
 func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) error {
 	structural := keep(changes, func(changed change) bool { return changed.Directory || !t.serves(changed.File) })
 	if len(structural) > 0 {
