@@ -76,11 +76,11 @@ describe('the Windows build', () => {
   it('exits cleanly after trying a pop-up', async (t) => {
     await wine.run(['winecfg', '-v', 'win10']);
     const { core, agent } = await startSidecar(t);
-    // Wine has no toasts, but the attempt sets up COM, which is what upsets an ordinary exit.
+    // Wine has no toasts, but the attempt sets up COM, after which an ordinary exit hangs.
     assert.match(await agent.answer('show_message', { message: 'Done' }), /pop-up: (shown|no, no desktop notifier)/);
     await agent.stop();
     core.child.stdin.end();
-    const { code, stderr } = await core.exited;
-    assert.equal(code, 0, stderr);
+    await until(() => core.child.exitCode !== null, { what: 'the core to exit' });
+    assert.equal(core.child.exitCode, 0, core.output());
   });
 });

@@ -59,10 +59,3 @@ func appendSample(pcm []byte, sample float64) []byte {
 	level := min(max(math.Round(sample*(1<<15)), math.MinInt16), math.MaxInt16)
 	return binary.LittleEndian.AppendUint16(pcm, uint16(int16(level)))
 }
-
-func appendScaled(scaled, pcm []byte, volume float64) []byte {
-	for i := 0; i < len(pcm); i += bytesPerSample {
-		scaled = appendSample(scaled, readSample(pcm[i:])*volume)
-	}
-	return scaled
-}
