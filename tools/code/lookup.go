@@ -2,11 +2,8 @@ package code
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
@@ -50,35 +47,6 @@ func findSymbol(ctx context.Context, w *workspace.Workspace, t target) (language
 	return candidates[0], nil
 }
 
-// ambiguity lists each candidate as the target that picks it.
-func ambiguity(ctx context.Context, w *workspace.Workspace, wanted qualifiedName, candidates []language.Point) error {
-	slices.SortFunc(candidates, comparePoints)
-	shown := candidates[:min(len(candidates), shownCandidates)]
-	sources, err := w.Sources(ctx, filesOf(shown))
-	if err != nil {
-		return err
-	}
-	rows := []string{wanted.String() + " is ambiguous. Pass one of these:"}
-	for _, at := range shown {
-		choice, excerpt := target{Symbol: wanted.last(), Path: w.Name(at.File), Line: at.Position.Line + 1}, ""
-		if source := sources[at.File].Text; source != nil {
-			excerpt = " " + clip(source, at.Position, wholeLine/2)
-			if len(occurrences(source, lineRange(at.Position.Line, at.Position.Line), wanted.last())) > 1 {
-				choice.Column = source.Column(at.Position)
-			}
-		}
-		arguments, err := json.Marshal(choice)
-		if err != nil {
-			return err
-		}
-		rows = append(rows, string(arguments)+excerpt)
-	}
-	if len(shown) < len(candidates) {
-		rows = append(rows, "[There are more. Qualify the name, add a directory as path, or page through search_symbols.]")
-	}
-	return errors.New(strings.Join(rows, "\n"))
-}
-
 // declaredUnder searches the whole workspace, or one directory of it. It finds something or fails.
 func declaredUnder(ctx context.Context, w *workspace.Workspace, directory paths.Path, wanted qualifiedName) ([]language.Point, error) {
 	found, err := searchUnder(ctx, w, directory, wanted.last())
@@ -94,6 +62,9 @@ func declaredUnder(ctx context.Context, w *workspace.Workspace, directory paths.
 		found = append(narrow, found...)
 	}
 	matches, err := bestMatches(ctx, w, found, wanted)
+	if err == nil && len(matches) == 0 && len(wanted) > 1 {
+		matches, err = membersNamed(ctx, w, directory, wanted)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -153,6 +124,32 @@ func bestMatches(ctx context.Context, w *workspace.Workspace, found []language.S
 	return dependencies, nil
 }
 
+// membersNamed looks into the outlines of the containers, for what a search leaves out, such as a constructor.
+func membersNamed(ctx context.Context, w *workspace.Workspace, directory paths.Path, wanted qualifiedName) ([]language.Location, error) {
+	container := wanted[len(wanted)-2 : len(wanted)-1]
+	found, err := searchUnder(ctx, w, directory, container.last())
+	if err != nil {
+		return nil, err
+	}
+	var files []paths.Path
+	for _, symbol := range found {
+		if searchName(symbol).endsWith(container) && !w.IsDependency(symbol.File) && len(files) < maxCandidates {
+			files = append(files, symbol.File)
+		}
+	}
+	outlines, err := mapConcurrently(ctx, paths.Unique(files), w.Language.Outline)
+	return declaredIn(slices.Concat(outlines...), wanted), err
+}
+
+func declaredIn(outline []language.Symbol, wanted qualifiedName) (declared []language.Location) {
+	walkSymbols(outline, nil, func(symbol language.Symbol, name qualifiedName) {
+		if name.endsWith(wanted) && !isAnonymous(symbol) {
+			declared = append(declared, symbol.Location)
+		}
+	})
+	return declared
+}
+
 // declaredName is the full name of the innermost declaration of word around a place, as its file's outline has it.
 func declaredName(ctx context.Context, w *workspace.Workspace, declaration language.Location, word string) (qualifiedName, error) {
 	outline, err := w.Language.Outline(ctx, declaration.File)
@@ -202,46 +199,4 @@ func namesIn(ctx context.Context, w *workspace.Workspace, declarations []languag
 		points[i].Position = nameIn(sources[declaration.File].Text, declaration.Range, name)
 	}
 	return points, nil
-}
-
-// distinctSymbols keeps one place for each definition, since overloads, re-exports and uses of one symbol are not an
-// ambiguity. If the server can follow none of the places, nothing tells them apart and all stay.
-func distinctSymbols(ctx context.Context, w *workspace.Workspace, candidates []language.Point) ([]language.Point, error) {
-	if len(candidates) == 1 {
-		return candidates, nil
-	}
-	distinct, err := definedSymbols(ctx, w, candidates)
-	if len(distinct) == 0 {
-		return candidates, err
-	}
-	return distinct, err
-}
-
-// definedSymbols is distinctSymbols less the places that have no definition, such as a word in a comment.
-func definedSymbols(ctx context.Context, w *workspace.Workspace, candidates []language.Point) ([]language.Point, error) {
-	definitions, err := mapConcurrently(ctx, candidates, func(ctx context.Context, at language.Point) ([]language.Point, error) {
-		found, err := w.Language.Locations(ctx, language.Definition, at)
-		return pointsOf(found), err
-	})
-	if err != nil {
-		return nil, err
-	}
-	var distinct []language.Point
-	seen := map[language.Point]bool{}
-	// A declaration stands for its symbol sooner than a use or a re-export does.
-	for _, declarations := range []bool{true, false} {
-		for i, candidate := range candidates {
-			if len(definitions[i]) == 0 || slices.Contains(definitions[i], candidate) != declarations {
-				continue
-			}
-			places := append(definitions[i], candidate)
-			if !slices.ContainsFunc(places, func(at language.Point) bool { return seen[at] }) {
-				distinct = append(distinct, candidate)
-			}
-			for _, at := range places {
-				seen[at] = true
-			}
-		}
-	}
-	return distinct, nil
 }

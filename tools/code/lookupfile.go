@@ -84,13 +84,7 @@ func (l fileLookup) anywhere(ctx context.Context, uses []language.Point) ([]lang
 	if err != nil {
 		return nil, err
 	}
-	var declared []language.Location
-	walkSymbols(outline, nil, func(symbol language.Symbol, name qualifiedName) {
-		if name.endsWith(l.wanted) && !isAnonymous(symbol) {
-			declared = append(declared, symbol.Location)
-		}
-	})
-	if len(declared) > 0 {
+	if declared := declaredIn(outline, l.wanted); len(declared) > 0 {
 		points, err := namesIn(ctx, l.w, declared, l.wanted.last())
 		if err != nil {
 			return nil, err

@@ -21,6 +21,13 @@ func (c *Call) Signatures(ctx context.Context, at language.Point) ([]language.Si
 
 // Related is one level of a hierarchy.
 func (c *Call) Related(ctx context.Context, relation language.Relation, at language.Point) ([]language.Family, error) {
+	if relation == language.Callers {
+		if t, _, err := c.severalProjects(ctx, at.File); err != nil {
+			return nil, err
+		} else if t != nil {
+			c.note("TypeScript lists callers within one project only. find_references covers the others")
+		}
+	}
 	return ask(ctx, c, at.File, protocol.GetRelated, protocol.RelationQuery{Point: at, Relation: relation})
 }
 

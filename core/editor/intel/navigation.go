@@ -23,6 +23,11 @@ func ask[Params, Item any](ctx context.Context, c *Call, file paths.Path, method
 
 // Locations follows a symbol.
 func (c *Call) Locations(ctx context.Context, kind language.LocationKind, at language.Point) ([]language.Location, error) {
+	if kind == language.References || kind == language.Implementation {
+		if err := c.reachUsers(ctx, at.File); err != nil {
+			return nil, err
+		}
+	}
 	return ask(ctx, c, at.File, protocol.GetLocations, protocol.LocationQuery{Point: at, Kind: kind})
 }
 
@@ -59,26 +64,34 @@ func (c *Call) Search(ctx context.Context, query string) ([]language.Symbol, err
 		return nil, err
 	}
 	for s, served := range c.byServer(sources) {
-		anchors, err := s.anchors(ctx, c, served)
-		if err != nil {
+		if err := c.loadProjects(ctx, s, served); err != nil {
 			return nil, err
-		}
-		if _, err := c.hold(ctx, anchors...); err != nil {
-			return nil, err
-		}
-		for _, anchor := range anchors {
-			err := c.withServer(ctx, anchor, func(s *server) error {
-				return s.ask(ctx, c, anchor, func() (bool, error) { return true, nil })
-			})
-			if ctx.Err() != nil || !c.info().Trusted {
-				return nil, err
-			}
-			if err != nil {
-				c.note("no language server is ready for " + anchor.Ext() + " files, so they were not searched")
-			}
 		}
 	}
 	return protocol.SearchSymbols.Call(ctx, c.conn, protocol.SymbolQuery{Query: query})
+}
+
+// loadProjects gets a server to load every project that holds some of its sources.
+func (c *Call) loadProjects(ctx context.Context, s *server, served []paths.Path) error {
+	anchors, err := s.anchors(ctx, c, served)
+	if err != nil {
+		return err
+	}
+	if _, err := c.hold(ctx, anchors...); err != nil {
+		return err
+	}
+	for _, anchor := range anchors {
+		err := c.withServer(ctx, anchor, func(s *server) error {
+			return s.ask(ctx, c, anchor, func() (bool, error) { return true, nil })
+		})
+		if ctx.Err() != nil || !c.info().Trusted {
+			return err
+		}
+		if err != nil {
+			c.note("no language server is ready for " + anchor.Ext() + " files, so they were not searched")
+		}
+	}
+	return nil
 }
 
 func (e *Engine) byServer(files []paths.Path) map[*server][]paths.Path {

@@ -36,6 +36,7 @@ type typeScript struct {
 	semanticUntil, usualProbe atomic.Int64
 	imports                   importIndex
 	outlines                  outlineCaches
+	reach                     reach
 }
 
 func (*typeScript) serves(file paths.Path) bool { return slices.Contains(tsExtensions, file.Ext()) }
