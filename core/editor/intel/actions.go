@@ -113,13 +113,27 @@ func resolvedEdit(offered protocol.OfferedAction) (language.Edit, error) {
 type plainActions struct{}
 
 func (plainActions) offer(ctx context.Context, c *Call, query protocol.ActionQuery) ([]protocol.OfferedAction, error) {
-	if query.Kind != language.OrganizeImports {
-		if _, err := c.problemsOfOpen(ctx, query.File); err != nil {
+	if query.Kind == language.OrganizeImports {
+		return c.offers(ctx, query)
+	}
+	// A server that publishes in stages may have withdrawn a problem, and with it the fix, for a moment.
+	for tries := 1; ; tries++ {
+		problems, err := c.problemsOfOpen(ctx, query.File)
+		if err != nil {
 			return nil, err
 		}
+		offers, err := c.offers(ctx, query)
+		if err != nil || tries == maxOfferTries {
+			return offers, err
+		}
+		published, err := c.published(ctx, query.File)
+		if err != nil || len(withoutProblems(problems, published.Files[0].Diagnostics)) == 0 {
+			return offers, err
+		}
 	}
-	return c.offers(ctx, query)
 }
+
+const maxOfferTries = 3
 
 func (plainActions) isOpaque(protocol.OfferedAction) bool { return false }
 

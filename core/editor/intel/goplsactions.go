@@ -12,7 +12,12 @@ import (
 // applyFix is the one command of gopls that can be asked to give its edit instead of applying it.
 const applyFix = "gopls.apply_fix"
 
-func (*gopls) offer(ctx context.Context, c *Call, query protocol.ActionQuery) ([]protocol.OfferedAction, error) {
+func (g *gopls) offer(ctx context.Context, c *Call, query protocol.ActionQuery) ([]protocol.OfferedAction, error) {
+	// When its watcher reports a write, even one that it knows of, gopls drops its analyzers' findings for a second.
+	changes, _ := c.changes.since(0)
+	if err := c.awaitWatcher(ctx, minded(g, changes), lspGathering); err != nil {
+		return nil, err
+	}
 	return plainActions{}.offer(ctx, c, query)
 }
 

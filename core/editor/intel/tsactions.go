@@ -46,7 +46,7 @@ func (t *typeScript) offer(ctx context.Context, c *Call, query protocol.ActionQu
 		began := time.Now()
 		offers, err := c.offers(ctx, query)
 		fixed := slices.ContainsFunc(offers, func(offered protocol.OfferedAction) bool { return offered.Fixes != nil })
-		if err != nil || fixed || len(query.Lend) == 0 || time.Since(began) < tsPendingDelay || tries == 3 {
+		if err != nil || fixed || len(query.Lend) == 0 || time.Since(began) < tsPendingDelay || tries == maxOfferTries {
 			return offers, err
 		}
 	}
