@@ -242,8 +242,14 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
       });
     }
 
-    it('says what is wrong in a window with no folder', { skip: arrangement !== 'local' && 'a remote window with no folder gives out no token' }, async () => {
+    it('says what is wrong in a window with no folder', async () => {
       await page.goto(new URL('?ew=true', page.url()).href);
+      if (arrangement !== 'local') {
+        // The editor does not reveal the host, and this machine's token must not go out in its place.
+        await deskbridge.runningPort();
+        await deskbridge.editor.runCommand('Deskbridge: Copy Connect Command');
+        return until(async () => (await deskbridge.editor.notifications()).some(({ message }) => message.includes('open a folder on the remote host first')));
+      }
       const lost = await until(() => deskbridge.agent());
       assert.match(await lost.answer('get_status'), /Window: a window with no folder/);
       assert.match(await lost.answer('get_editor_state'), /^No file of the workspace is open/);

@@ -8,7 +8,7 @@ import { prepareCases, runTrials, timeEditor } from './code/trials.mjs';
 import { median, medianOf, report } from './measure.mjs';
 import { transports } from './wire.mjs';
 
-/** Of each kind of write, per project: 200 trials in all for each arrangement. */
+/** Of each kind of write, per project: over 200 trials in all for each arrangement. */
 const pairs = { typescript: (name) => (['open', 'closed'].includes(name) ? 11 : 5), go: () => 4, large: () => 2 };
 
 const rows = [];

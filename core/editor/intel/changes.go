@@ -60,6 +60,8 @@ func (l *changeLog) since(serial int) ([]change, int) {
 type poll struct {
 	tabs, unsaved []paths.Path
 	beside        bool
+	// took is how long the extension needed to answer.
+	took time.Duration
 }
 
 // poll makes the log, the caches and the editor's open documents reflect every write before this call.
@@ -76,14 +78,16 @@ func (c *Call) poll(ctx context.Context) (*poll, error) {
 	query := c.changes.query
 	c.changes.mu.Unlock()
 	// Calls ask side by side, since each may have to wait for the editor's watcher.
+	started := time.Now()
 	news, err := protocol.GetChanges.Call(ctx, c.conn, query)
+	took := time.Since(started)
 	if err != nil {
 		return nil, err
 	}
 	if err := c.absorb(ctx, news); err != nil {
 		return nil, err
 	}
-	c.polled = &poll{tabs: news.Tabs, unsaved: news.Unsaved, beside: news.Beside}
+	c.polled = &poll{tabs: news.Tabs, unsaved: news.Unsaved, beside: news.Beside, took: took}
 	c.changes.mu.Lock()
 	defer c.changes.mu.Unlock()
 	c.changes.latest = c.polled

@@ -3,17 +3,19 @@ package intel
 import (
 	"context"
 	"slices"
-
-	"deskbridge/core/paths"
+	"time"
 )
 
+// worthHiding is a wait that costs more than a read that is now and then wasted.
+const worthHiding = 2 * time.Millisecond
+
 // Optimistically runs a read while the editor is still being asked what has changed, and runs it again if anything
-// has. In a remote window that hides a round trip, or the whole wait for the editor's file watcher.
+// has. That hides a round trip to a remote host, or the whole wait for the editor's file watcher.
 func (c *Call) Optimistically(ctx context.Context, read func(context.Context) error) error {
 	c.changes.mu.Lock()
 	assumed, serial := c.changes.latest, c.changes.serial
 	c.changes.mu.Unlock()
-	if assumed == nil || c.info().Host == paths.Local {
+	if assumed == nil || assumed.took < worthHiding {
 		return read(ctx)
 	}
 

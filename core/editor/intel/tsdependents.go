@@ -2,6 +2,7 @@ package intel
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,11 +21,17 @@ type importIndex struct {
 	aliases map[string]paths.Path
 }
 
+// componentExtensions are files that import TypeScript, and that other servers check.
+var componentExtensions = []string{".vue", ".svelte", ".astro"}
+
 // readBatch bounds the size of one message.
 const readBatch = 200
 
 func (t *typeScript) dependents(ctx context.Context, c *Call, changes []change) ([]paths.Path, error) {
 	sources, err := c.SourceFiles(ctx)
+	if slices.ContainsFunc(sources, func(file paths.Path) bool { return slices.Contains(componentExtensions, file.Ext()) }) {
+		c.note("Vue, Svelte and Astro files that import the changed ones are checked only if they are open or named in paths")
+	}
 	if sources = keep(sources, t.serves); err != nil || len(sources) == 0 {
 		return nil, err
 	}
@@ -73,6 +80,13 @@ func (x *importIndex) affectsEverything(changed change) bool {
 func (x *importIndex) update(ctx context.Context, c *Call, sources []paths.Path) error {
 	changes, serial := c.changes.since(x.serial)
 	directories := keep(changes, func(changed change) bool { return changed.Directory })
+	if slices.ContainsFunc(sources, func(file paths.Path) bool { _, known := x.modules[file]; return !known }) {
+		// A new file may be where an alias leads now.
+		maps.DeleteFunc(x.aliases, func(_ string, target paths.Path) bool {
+			_, wasSource := x.modules[target]
+			return wasSource || target.IsZero()
+		})
+	}
 	for _, changed := range changes {
 		delete(x.modules, changed.File)
 	}

@@ -35,6 +35,9 @@ type Graph struct {
 	unexplained map[string][]Use
 }
 
+// scopedPackage may be one of the workspace's own, whose entry file has another name.
+var scopedPackage = regexp.MustCompile(`^@[^/]+/[^/]+$`)
+
 var extension = regexp.MustCompile(`(?:\.d)?\.(?:[cm]?[jt]sx?|json)$`)
 
 func stemOf(name string) string { return extension.ReplaceAllString(name, "") }
@@ -73,7 +76,7 @@ func NewGraph(modules map[paths.Path]Module, targets []Target) *Graph {
 			case strings.HasPrefix(stem, "."):
 				g.byStem[dir.Join(stem)] = append(g.byStem[dir.Join(stem)], file)
 			case strings.HasPrefix(stem, "node:") || strings.ContainsAny(stem, " \t"):
-			case names[name] && strings.Contains(stem, "/"):
+			case names[name] && strings.Contains(stem, "/") && !scopedPackage.MatchString(stem):
 				g.byName[name] = append(g.byName[name], file)
 			default:
 				g.unexplained[imported.Specifier] = append(g.unexplained[imported.Specifier], Use{imported, file})

@@ -40,6 +40,7 @@ export function prepareCases(dir, { language, open, closed }) {
     open: (value) => (append(open, language.selfCheck(value)), outcome(open, value)),
     closed: (value) => (append(closed, language.selfCheck(value)), outcome(closed, value)),
     dependent: (value) => (provide('benchDependency', value), outcome(fileNamed('benchDependencyUser'), value)),
+    'no paths': (value) => (provide('benchDependency', value), outcome(undefined, value)),
     new(value) {
       if (newFile) fs.rmSync(fileNamed(newFile));
       newFile = `benchNew${Math.round(performance.now())}`;
@@ -75,6 +76,8 @@ export async function runTrials(cases, call, pairsOfEach) {
   const problemsIn = (text) => /^(\d+) errors?\b/.exec(text)?.[1] ?? '0';
   for (const [name, write] of Object.entries(cases)) {
     times[name] = [];
+    // Works off what the other cases have left to check.
+    if (name === 'no paths') while (/no time left/.test(await call('get_diagnostics', { severity: 'error' })));
     for (let pair = 0; pair < pairsOfEach(name); pair++) {
       let whileBroken;
       for (const value of [`t${++count}`, 'ok']) {
@@ -82,7 +85,7 @@ export async function runTrials(cases, call, pairsOfEach) {
         await sleep(Number(process.env.BENCH_PAUSE_MS ?? 600));
         const { file, wanted } = write(value);
         const startedAt = performance.now();
-        const text = await call('get_diagnostics', { paths: [file], severity: 'error' }).catch((error) => `Not checked: ${error.message}`);
+        const text = await call('get_diagnostics', { paths: file && [file], severity: 'error' }).catch((error) => `Not checked: ${error.message}`);
         times[name].push(performance.now() - startedAt);
         const right = wanted ? wanted.test(text) : !/\bt\d+\b|onBranch/.test(text) && Number(problemsIn(text)) < whileBroken;
         if (!right || /Not checked|Note:/.test(text)) wrong.push(`${name}, ${value}: ${text}`);
