@@ -12,15 +12,15 @@ import (
 
 const maxProjects = 20
 
-// projectRoots are the directories that hold one kind of project file.
-type projectRoots map[paths.Path]bool
+// projectRoots maps each directory that holds one kind of project file to that file.
+type projectRoots map[paths.Path]paths.Path
 
 func (c *Call) projectRoots(ctx context.Context, projectExtension string) (projectRoots, error) {
 	listed, err := c.listing(ctx)
 	roots := projectRoots{}
 	for _, file := range listed.projectFiles {
 		if file.Ext() == projectExtension {
-			roots[file.Dir()] = true
+			roots[file.Dir()] = file // tsconfig.json comes after jsconfig.json, and wins
 		}
 	}
 	return roots, err
@@ -29,7 +29,7 @@ func (c *Call) projectRoots(ctx context.Context, projectExtension string) (proje
 // above is the nearest root above a file, or the zero path.
 func (r projectRoots) above(file paths.Path) paths.Path {
 	for dir := file.Dir(); dir != file; file, dir = dir, dir.Dir() {
-		if r[dir] {
+		if _, ok := r[dir]; ok {
 			return dir
 		}
 	}

@@ -63,11 +63,11 @@ func (t *typeScript) check(ctx context.Context, c *Call, file paths.Path, reques
 		passes = append(passes, suggestionPass)
 	}
 	found := make([][]language.Diagnostic, len(passes))
-	pull := func() error {
+	pull := func(project paths.Path, _ bool) error {
 		var pulls errgroup.Group
 		for i, pass := range passes {
 			pulls.Go(func() (err error) {
-				found[i], err = c.tsPull(ctx, pass, file)
+				found[i], err = c.tsPull(ctx, pass, file, project)
 				return err
 			})
 		}
@@ -75,9 +75,9 @@ func (t *typeScript) check(ctx context.Context, c *Call, file paths.Path, reques
 	}
 	var err error
 	if !request.named && c.isGenerated(file) && !slices.Contains([]string{".ts", ".tsx"}, file.Ext()) {
-		err = pull() // a build's output is not worth a project of its own
+		err = pull(paths.Path{}, false) // a build's output is not worth a project of its own
 	} else {
-		err = t.inProject(ctx, c, file, func(bool) error { return pull() })
+		err = t.inProject(ctx, c, file, pull)
 	}
 	return slices.Concat(found...), err
 }

@@ -66,9 +66,10 @@ var tsLevels = map[string]language.Level{
 }
 
 // tsPull runs a pass. It waits while the file's project loads.
-func (c *Call) tsPull(ctx context.Context, pass string, file paths.Path) ([]language.Diagnostic, error) {
+// The project is a tsconfig.json, or zero for whichever tsserver picks.
+func (c *Call) tsPull(ctx context.Context, pass string, file, project paths.Path) ([]language.Diagnostic, error) {
 	var found []tsDiagnostic
-	if err := c.tsRequest(ctx, &found, pass, map[string]string{"file": file.String()}); err != nil {
+	if err := c.tsRequest(ctx, &found, pass, map[string]string{"file": file.String(), "projectFileName": toSlashes(project)}); err != nil {
 		return nil, err
 	}
 	diagnostics := make([]language.Diagnostic, len(found))
@@ -80,3 +81,12 @@ func (c *Call) tsPull(ctx context.Context, pass string, file paths.Path) ([]lang
 	}
 	return diagnostics, nil
 }
+
+// tsProbe waits for a file's project to load, and fails if there is none.
+func (c *Call) tsProbe(ctx context.Context, file, project paths.Path) error {
+	_, err := c.tsPull(ctx, syntaxPass, file, project)
+	return err
+}
+
+// toSlashes is how tsserver names a project, also on Windows.
+func toSlashes(file paths.Path) string { return strings.ReplaceAll(file.String(), `\`, "/") }

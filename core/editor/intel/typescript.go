@@ -21,15 +21,13 @@ const (
 	tsGathering = 100 * time.Millisecond
 	// probeSlack is how much slower than usual a probe may be without a project having been loaded meanwhile.
 	probeSlack = 25 * time.Millisecond
-	// semanticMemory is how long leaveSyntaxMode is trusted to last, since the server may restart.
-	semanticMemory = 10 * time.Second
 )
 
 var tsExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
 
 // typeScript can be asked for any file's diagnostics, open or not.
 type typeScript struct {
-	// loaded holds the project roots that tsserver has been made to load.
+	// loaded maps each project root that tsserver has been made to load to the file that did it.
 	loaded  sync.Map
 	started atomic.Bool
 	// In nanoseconds.
@@ -52,8 +50,10 @@ func (t *typeScript) ready() []string {
 
 func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) error {
 	structural := keep(changes, func(changed change) bool { return changed.Directory || !t.serves(changed.File) })
-	if len(structural) > 0 {
-		t.loaded.Clear()
+	for root, anchor := range t.loaded.Range {
+		if len(structural) > 0 || slices.ContainsFunc(changes, func(changed change) bool { return changed.File == anchor && changed.Kind == protocol.Deleted }) {
+			t.loaded.Delete(root)
+		}
 	}
 	if c.syncThroughPlugin(ctx, changes) {
 		return c.awaitWatcher(ctx, structural, tsGathering)
@@ -65,7 +65,7 @@ func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) err
 		}
 		// A file that was only replaced is known to tsserver. A new one must come through its watcher, and stay
 		// closed until then, or the imports that failed to find it are not tried again.
-		if _, err := c.tsPull(ctx, syntaxPass, changed.File); err != nil {
+		if c.tsProbe(ctx, changed.File, paths.Path{}) != nil {
 			sources, others = keep(sources, func(file paths.Path) bool { return file != changed.File }), append(others, changed)
 		}
 	}
@@ -89,65 +89,22 @@ func (c *Call) syncThroughPlugin(ctx context.Context, changes []change) bool {
 	return c.tsRequest(ctx, nil, "_deskbridge/sync", map[string]any{"changes": entries}) == nil
 }
 
-// inProject runs a request about a file, and gets tsserver to load the file's project if need be.
-func (t *typeScript) inProject(ctx context.Context, c *Call, file paths.Path, request func(justLoaded bool) error) error {
-	roots, err := c.projectRoots(ctx, ".json")
-	if err != nil {
-		return err
-	}
-	// Until its own project has loaded, a file may be known as another's import, where other options apply.
-	root := roots.above(file)
-	if _, known := t.loaded.Load(root); known {
-		if err := request(false); !errors.Is(err, errNoProject) {
-			return err
-		}
-	}
-	if err = t.load(ctx, c, file, func() error { return request(true) }); err == nil {
-		t.loaded.Store(root, true)
-	}
-	return err
-}
-
-func (t *typeScript) load(ctx context.Context, c *Call, file paths.Path, request func() error) error {
-	if !t.started.Load() {
-		// Any request starts the server, which a nudge needs to be running.
-		if _, err := c.tsPull(ctx, syntaxPass, file); errors.Is(err, errAbsent) {
-			return err
-		}
-	}
-	if err := c.nudge(ctx, file); err != nil {
-		return err
-	}
-	err := request()
-	if errors.Is(err, errNoProject) {
-		// A file that no tsconfig covers has a project only while it is open.
-		if _, err := c.hold(ctx, file); err != nil {
-			return err
-		}
-		err = request()
-	}
-	if err == nil {
-		t.started.Store(true)
-	}
-	return err
-}
-
 // ask guards against the editor's second tsserver, which knows single files only and answers while the real one
 // loads a project. A probe that only the real one takes shows that: it is held up for as long as the loading lasts.
 func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {
 	if err := t.leaveSyntaxMode(ctx, c, file); err != nil {
 		return err
 	}
-	probe := func() (quick bool, err error) {
+	probe := func(project paths.Path) (quick bool, err error) {
 		started := time.Now()
-		_, err = c.tsPull(ctx, syntaxPass, file)
+		err = c.tsProbe(ctx, file, project)
 		took, usual := time.Since(started), time.Duration(t.usualProbe.Load())
 		if usual == 0 || took < usual {
 			t.usualProbe.Store(int64(took))
 		}
 		return took < 2*usual+probeSlack, err
 	}
-	return t.inProject(ctx, c, file, func(justLoaded bool) error {
+	return t.inProject(ctx, c, file, func(project paths.Path, justLoaded bool) error {
 		// Side by side, the probe costs no time.
 		var queried errgroup.Group
 		if !justLoaded {
@@ -156,35 +113,11 @@ func (t *typeScript) ask(ctx context.Context, c *Call, file paths.Path, query fu
 				return err
 			})
 		}
-		quick, err := probe()
+		quick, err := probe(project)
 		if queryErr := queried.Wait(); err != nil || quick && !justLoaded {
 			return cmp.Or(err, queryErr)
 		}
 		_, err = query()
-		return err
-	})
-}
-
-// leaveSyntaxMode is for a file with no tsconfig above it. The editor keeps to its single-file server until some
-// configured project has loaded or a tab has been checked, so an empty project is loaded for it.
-func (t *typeScript) leaveSyntaxMode(ctx context.Context, c *Call, file paths.Path) error {
-	roots, err := c.projectRoots(ctx, ".json")
-	if err != nil || !roots.above(file).IsZero() || time.Now().UnixNano() < t.semanticUntil.Load() {
-		return err
-	}
-	scratch, err := protocol.WriteScratch.Call(ctx, c.conn, protocol.ScratchFiles{Files: map[string]string{
-		"tsconfig.json": `{"compilerOptions": {"noLib": true, "types": []}, "files": ["empty.ts"]}`, "empty.ts": "export {};\n",
-	}})
-	if err != nil {
-		c.note("with no tsconfig.json or jsconfig.json, TypeScript may look no further than one file")
-		return nil //nolint:nilerr // the note says what is lost
-	}
-	empty := scratch.Join("empty.ts")
-	return t.load(ctx, c, empty, func() error {
-		_, err := c.tsPull(ctx, syntaxPass, empty)
-		if err == nil {
-			t.semanticUntil.Store(time.Now().Add(semanticMemory).UnixNano())
-		}
 		return err
 	})
 }
