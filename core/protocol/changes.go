@@ -34,6 +34,8 @@ type Changes struct {
 	Changes []FileChange `json:"changes"`
 	// Lost says that more has changed than the list holds.
 	Lost bool `json:"lost"`
+	// Unwatched says that there are directories in which a write goes unseen.
+	Unwatched bool `json:"unwatched"`
 	// Beside says that the answer comes from where the files are, and so that tsserver has our plugin.
 	Beside bool `json:"beside"`
 	// Tabs are the files that the person has open, and Unsaved the documents that differ from the disk.

@@ -81,6 +81,7 @@ export interface Changes {
   cursor: number;
   changes: FileChange[];
   lost: boolean;
+  unwatched: boolean;
   beside: boolean;
   tabs: string[];
   unsaved: string[];

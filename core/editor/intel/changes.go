@@ -135,6 +135,9 @@ func (c *Call) absorb(ctx context.Context, news protocol.Changes) error {
 		c.texts.forget(fresh)
 		c.entries.forget(fresh)
 	}
+	if news.Unwatched {
+		c.note("the editor has stopped watching some new directories, so writes there may be missed until the window is reloaded")
+	}
 	if len(settled.Lagging) > 0 {
 		c.note("the editor has not yet reloaded these from disk, so the answer reflects their earlier text", settled.Lagging...)
 	}

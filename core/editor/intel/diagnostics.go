@@ -18,7 +18,11 @@ import (
 // checkingBudget is how long one call keeps starting on more files.
 const checkingBudget = 20 * time.Second
 
-const outOfTime = "there was no time left: call again to continue"
+// Why a file stays due for the next call.
+const (
+	outOfTime   = "there was no time left: call again to continue"
+	notReloaded = "the editor still has the earlier text of a file that changed: call again"
+)
 
 // Diagnose checks files.
 func (c *Call) Diagnose(ctx context.Context, files []paths.Path, least language.Level) ([]language.FileDiagnostics, error) {
@@ -67,8 +71,14 @@ func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.File
 		})
 	}
 	err := servers.Wait()
-	for i := range results {
-		results[i].Diagnostics = language.AtLeast(request.least, results[i].Diagnostics)
+	c.changes.mu.Lock()
+	lagging := c.byServer(c.changes.lagging)
+	c.changes.mu.Unlock()
+	for i, result := range results {
+		results[i].Diagnostics = language.AtLeast(request.least, result.Diagnostics)
+		if slices.ContainsFunc(lagging[c.serverFor(result.File)], func(file paths.Path) bool { return isCode(file) || file == result.File }) {
+			results[i].Unchecked = notReloaded
+		}
 	}
 	return results, err
 }

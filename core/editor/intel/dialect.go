@@ -117,7 +117,7 @@ func (c *Call) catchUp(ctx context.Context, s *server) error {
 	defer s.catchingUp.release()
 	changes, serial := c.changes.since(s.serial)
 	if changes = minded(s, changes); len(changes) > 0 {
-		if err := s.dialect.catchUp(ctx, c, changes); err != nil {
+		if err := s.catchUp(ctx, c, changes); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package intel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,7 +12,11 @@ import (
 )
 
 // gopls has a command that answers once it has published the whole workspace's diagnostics.
-type gopls struct{ running atomic.Bool }
+type gopls struct {
+	running atomic.Bool
+	// sources are the workspace's files as of the latest catchUp, or nil before the first.
+	sources []paths.Path
+}
 
 func (*gopls) serves(file paths.Path) bool { return file.Ext() == ".go" }
 
@@ -28,7 +33,42 @@ func (g *gopls) ready() []string {
 
 func (g *gopls) catchUp(ctx context.Context, c *Call, changes []change) error {
 	sources, others := splitChanges(g, changes)
-	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, lspGathering))
+	if err := errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, lspGathering)); err != nil {
+		return err
+	}
+	return g.followDirectories(ctx, c, keep(changes, func(changed change) bool { return changed.Directory }))
+}
+
+// followDirectories makes up for the editor, which reports a directory that comes or goes but not the files in it.
+func (g *gopls) followDirectories(ctx context.Context, c *Call, directories []change) error {
+	now, err := c.SourceFiles(ctx)
+	if err != nil {
+		return err
+	}
+	covered := func(file paths.Path) bool {
+		return g.serves(file) && slices.ContainsFunc(directories, func(changed change) bool { return changed.covers(file) })
+	}
+	lost := slices.ContainsFunc(g.sources, covered) ||
+		g.sources == nil && slices.ContainsFunc(directories, func(changed change) bool { return changed.Kind == protocol.Deleted })
+	if gained := keep(now, covered); !lost && len(gained) <= maxNudges {
+		err = c.nudge(ctx, gained...)
+	} else {
+		err = g.reload(ctx, c, keep(now, g.serves))
+	}
+	if err == nil {
+		g.sources = now
+	}
+	return err
+}
+
+// reload has gopls read its modules afresh. The command is named for its usual purpose.
+func (g *gopls) reload(ctx context.Context, c *Call, sources []paths.Path) error {
+	anchors, err := g.anchors(ctx, c, sources)
+	for _, anchor := range anchors {
+		// It fails where there is nothing to reload: gopls is not running, or has not loaded that module.
+		_ = c.execute(ctx, nil, "gopls.regenerate_cgo", map[string]string{"URI": anchor.On(paths.Local).URI()})
+	}
+	return cmp.Or(err, ctx.Err())
 }
 
 func (g *gopls) ask(ctx context.Context, c *Call, file paths.Path, query func() (bool, error)) error {

@@ -79,7 +79,7 @@ func (c *Call) Survey(ctx context.Context, least language.Level) ([]language.Fil
 
 	done := setOf(files)
 	for _, result := range results {
-		done[result.File] = result.Unchecked != outOfTime
+		done[result.File] = result.Unchecked != outOfTime && result.Unchecked != notReloaded
 	}
 	c.survey.drop(done)
 	c.survey.record(results)

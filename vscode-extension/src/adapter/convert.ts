@@ -20,6 +20,8 @@ export function fromUri(uri: vscode.Uri): string {
 
 export const isOnDisk = (uri: vscode.Uri): boolean => uri.scheme === 'file' || uri.scheme === 'vscode-remote';
 
+export const isWindowsPath = (uri: vscode.Uri): boolean => /^\/[a-z]:/i.test(uri.path);
+
 export const toPosition = ({ line, character }: Position): vscode.Position => new vscode.Position(line, character);
 
 export const toRange = ({ start, end }: Range): vscode.Range => new vscode.Range(toPosition(start), toPosition(end));

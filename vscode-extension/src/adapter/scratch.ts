@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isWindowsPath } from './convert';
 import type { Disk } from './disk';
 
 /** A temporary folder on the workspace's machine, outside the workspace. It is made at first use. */
@@ -23,7 +24,7 @@ export class Scratch implements vscode.Disposable {
   private async make(): Promise<vscode.Uri> {
     if (this.disk) return (this.cleanup = this.disk.makeScratch()).uri;
     const workspace = vscode.workspace.workspaceFolders?.[0]?.uri;
-    if (workspace?.scheme !== 'vscode-remote' || /^\/[a-z]:/i.test(workspace.path)) throw new Error('this host has no /tmp');
+    if (workspace?.scheme !== 'vscode-remote' || isWindowsPath(workspace)) throw new Error('this host has no /tmp');
     const uri = workspace.with({ path: `/tmp/deskbridge-${crypto.randomUUID()}` });
     await vscode.workspace.fs.createDirectory(uri);
     this.cleanup = { dispose: () => void vscode.workspace.fs.delete(uri, { recursive: true }) };

@@ -1,26 +1,32 @@
 // Finds out when the editor's file watcher has caught up, by sending a marker file of our own through it.
 import * as vscode from 'vscode';
+import type { BlindSpots } from './blindSpots';
 import { delay, nextEvent } from './handlers';
 import type { Scratch } from './scratch';
 
 /** The watcher gathers each folder's events for 75 ms, and the marker's folder may have a head start. */
 const gatheringMs = 90;
 const marginMs = 10;
+/** The watch on a single directory is this much slower to report a deletion. */
+const singleDirectoryMs = 100;
 const markerTimeoutMs = 500;
 const markerTries = 8;
 /** Where no marker comes through, this is several times the watcher's usual delay. */
-const blindWaitMs = 400;
+const unmarkedWaitMs = 400;
 const markersKept = 200;
 
 export class WatcherFlush implements vscode.Disposable {
   private watcher?: vscode.FileSystemWatcher;
   private markers = 0;
   private everWorked = false;
-  private blind = false;
+  private noMarkers = false;
   private running = Promise.resolve();
   private next?: Promise<void>;
 
-  constructor(private readonly scratch: Scratch) {}
+  constructor(
+    private readonly scratch: Scratch,
+    private readonly blindSpots: BlindSpots,
+  ) {}
 
   /** Callers share a round, but never one that began before they came. */
   flush(): Promise<void> {
@@ -35,12 +41,14 @@ export class WatcherFlush implements vscode.Disposable {
   }
 
   private async round(): Promise<void> {
-    if (!this.blind && (await this.sendMarker().catch(() => false))) {
+    if (!this.noMarkers && (await this.sendMarker().catch(() => false))) {
       this.everWorked = true;
-      return delay(marginMs);
+      await delay(this.blindSpots.any ? singleDirectoryMs : marginMs);
+    } else {
+      this.noMarkers = !this.everWorked;
+      await delay(unmarkedWaitMs);
     }
-    this.blind = !this.everWorked;
-    return delay(blindWaitMs);
+    await this.blindSpots.covered();
   }
 
   private async sendMarker(): Promise<boolean> {
