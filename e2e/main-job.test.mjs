@@ -150,7 +150,7 @@ for (const arrangement of process.env.IN?.split(',') ?? ['local', 'remote']) {
       await until(() => childrenNamed(hostPid, 'deskbridge').some((pid) => pid !== killed));
       await deskbridge.runningPort();
 
-      // The client reopens its stream after three seconds, and a call before that fails.
+      // The client reopens its stream after a second or, if the core took longer to come back, after a few.
       const status = await until(async () => (await terminal.turn([call('get_status')])).find(({ isError }) => !isError), { interval: 1000 });
       assert.ok(status.text.includes(`working in ${folder}\n`), status.text);
       assert.match((await terminal.turn([checkCart]))[0].text, typeError);

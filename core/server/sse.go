@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -13,6 +14,10 @@ import (
 
 const sessionParameter = "sessionid"
 
+// reconnectHint brings an EventSource back one second after a restart instead of three, since its calls fail
+// meanwhile. Any less would use up the few tries that Claude Code makes during a longer outage.
+const reconnectHint = "retry: 1000\n"
+
 // openSSE holds the event stream that is an SSE session.
 func (s *server) openSSE(w http.ResponseWriter, request *http.Request, credential access.Credential) {
 	stream := newEventStream(w)
@@ -21,6 +26,7 @@ func (s *server) openSSE(w http.ResponseWriter, request *http.Request, credentia
 		func(ctx context.Context, opened *session) (http.Handler, error) {
 			w.Header().Set("Content-Type", "text/event-stream")
 			w.Header().Set("Cache-Control", "no-cache")
+			_, _ = io.WriteString(w, reconnectHint)
 			transport := &mcp.SSEServerTransport{Endpoint: "/sse?" + sessionParameter + "=" + opened.id, Response: stream}
 			return transport, s.attach(ctx, opened, resumableSSE{transport, opened.peer}, nil)
 		})
@@ -38,6 +44,10 @@ func (s *server) postSSE(w http.ResponseWriter, request *http.Request, credentia
 	id := request.URL.Query().Get(sessionParameter)
 	if id == "" {
 		http.Error(w, "/sse starts with a GET. Streamable HTTP is at /mcp", http.StatusBadRequest)
+		return
+	}
+	if s.sessions.fromEarlierRun(id) {
+		http.Error(w, "Deskbridge has restarted, and this call did not run. Your client is reconnecting: call again", http.StatusNotFound)
 		return
 	}
 	entered, err := s.sessions.enter(id, credential)

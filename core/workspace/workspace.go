@@ -168,6 +168,6 @@ func (w *Workspace) IsDependency(file paths.Path) bool {
 	spelled, folder, held := w.Hold(file)
 	relative, _ := spelled.Within(folder)
 	return !held || slices.ContainsFunc(strings.Split(relative, "/"), func(name string) bool {
-		return name == "node_modules" || name == "site-packages"
+		return name == "node_modules" || name == "site-packages" || name == "vendor" && file.Ext() == ".go"
 	})
 }

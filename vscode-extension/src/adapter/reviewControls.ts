@@ -1,5 +1,6 @@
 // Accept and Reject are in the tab's title bar too, but the editor hides those while another group is active.
 import * as vscode from 'vscode';
+import { tell } from './notifications';
 import { asLabel } from './plainText';
 import type { Review } from './review';
 import { shows } from './tabs';
@@ -16,7 +17,7 @@ export function reviewControls(subscriptions: vscode.Disposable[], waiting: Read
   const decide = (accepted: boolean) => (file: unknown) => {
     const review = file instanceof vscode.Uri ? [...waiting].find(({ proposed }) => proposed.toString() === file.toString()) : inView();
     if (review) review.decide(accepted);
-    else void vscode.window.showInformationMessage('Deskbridge: no agent is waiting for a decision on this tab.');
+    else tell('info', 'Deskbridge: no agent is waiting for a decision on this tab.');
   };
 
   function button(name: string, command: string, priority: number, run: (file: unknown) => unknown): vscode.StatusBarItem {

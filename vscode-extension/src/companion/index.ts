@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { tell } from '../adapter/notifications';
 import { isRemoteWindow } from '../adapter/windowState';
 import type { Manifest } from '../settings';
-import { CompanionInstaller } from './installer';
+import { CompanionInstaller, installCommand } from './installer';
 import { CompanionLink, remoteAuthority } from './link';
 
 /** There is a link only in a remote window: in any other, this extension is beside the files itself. */
@@ -12,8 +13,8 @@ export function startCompanion(context: vscode.ExtensionContext, log: vscode.Log
   const install = () =>
     installer && remoteAuthority()
       ? installer.install()
-      : void vscode.window.showInformationMessage('The Deskbridge companion is needed only in a window with a folder on a remote host.');
-  context.subscriptions.push(vscode.commands.registerCommand('deskbridge.installCompanion', install));
+      : tell('info', 'The Deskbridge companion is needed only in a window with a folder on a remote host.');
+  context.subscriptions.push(vscode.commands.registerCommand(installCommand, install));
   if (link && installer) context.subscriptions.push(link, installer);
   void link?.look();
   return link;

@@ -1,10 +1,12 @@
 // Offers the companion once for each host, installs it from this extension's own files, and keeps it up to date.
 import * as vscode from 'vscode';
 import { delay, messageOf } from '../adapter/handlers';
-import { withoutLinks } from '../adapter/plainText';
+import { tell } from '../adapter/notifications';
 import { Scratch } from '../adapter/scratch';
 import { remoteAuthority, type CompanionLink } from './link';
 
+export const installCommand = 'deskbridge.installCompanion';
+const reload = { title: 'Reload Window', command: 'workbench.action.reloadWindow' };
 const activationTries = 20;
 const activationPauseMs = 250;
 
@@ -42,9 +44,10 @@ export class CompanionInstaller implements vscode.Disposable {
           await this.link.look();
         }
       });
-      void this.reportInstalled();
+      if (this.link.connected) tell('info', 'The Deskbridge companion is running on this host.');
+      else tell('info', `The Deskbridge companion ${this.ownVersion} is installed, and starts after a reload.`, reload);
     } catch (error) {
-      void vscode.window.showErrorMessage(withoutLinks(`Deskbridge could not install its companion, and works on without it: ${messageOf(error)}`));
+      tell('error', `Deskbridge could not install its companion, and works on without it: ${messageOf(error)}`);
     } finally {
       this.busy = false;
     }
@@ -64,24 +67,12 @@ export class CompanionInstaller implements vscode.Disposable {
     }
   }
 
-  private async reportInstalled(): Promise<void> {
-    if (this.link.connected) {
-      void vscode.window.showInformationMessage('The Deskbridge companion is running on this host.');
-    } else if (await vscode.window.showInformationMessage(`The Deskbridge companion ${this.ownVersion} is installed, and starts after a reload.`, 'Reload Window')) {
-      await vscode.commands.executeCommand('workbench.action.reloadWindow');
-    }
-  }
-
   private async offer(): Promise<void> {
     const key = `companionOffered:${remoteAuthority()}`;
     if (this.link.version !== undefined || !vscode.workspace.isTrusted || this.context.globalState.get(key)) return;
     await this.context.globalState.update(key, true);
-    const chosen = await vscode.window.showInformationMessage(
-      'Install the Deskbridge companion on this host? This small extension makes the code tools several times faster. They work without it too.',
-      'Install',
-      'No',
-    );
-    if (chosen === 'Install') await this.install();
+    const question = 'Install the Deskbridge companion on this host? This small extension makes the code tools faster. They work without it too.';
+    tell('info', question, { title: 'Install', command: installCommand }, { title: 'No', command: 'noop' });
   }
 
   /** The person agreed to the companion, so it follows the extension. One from a newer laptop is left alone. */
