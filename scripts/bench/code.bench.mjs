@@ -11,11 +11,9 @@ import { transports } from './wire.mjs';
 /** Of each kind of write, per project: over 200 trials in all for each arrangement. */
 const pairs = { typescript: (name) => (['open', 'closed'].includes(name) ? 11 : 5), go: () => 4, large: () => 2 };
 
-const rows = [];
 for (const name of process.env.PROJECTS?.split(',') ?? Object.keys(projects)) {
-  for (const arrangement of process.env.IN?.split(',') ?? ['local', 'companion', 'remote']) rows.push(...(await measure(name, arrangement)));
+  for (const arrangement of process.env.IN?.split(',') ?? ['local', 'companion', 'remote']) report(await measure(name, arrangement));
 }
-report(rows);
 
 async function measure(name, arrangement) {
   const project = projects[name];

@@ -46,7 +46,7 @@ export const projects = {
     unpack: () => fromGoModule('github.com/modelcontextprotocol/go-sdk'),
     open: 'mcp/server.go',
     closed: 'mcp/client.go',
-    symbol: 'CallToolResult',
+    symbol: 'ListToolsResult',
   },
   large: {
     language: typeScript,
