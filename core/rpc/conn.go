@@ -39,6 +39,7 @@ type Conn struct {
 	conn     *jsonrpc2.Conn
 	handlers Handlers
 	lastID   atomic.Uint64
+	results  sync.Map
 	running  sync.Map // jsonrpc2.ID to context.CancelFunc
 }
 
@@ -48,7 +49,7 @@ func New(ctx context.Context, stream io.ReadWriteCloser, bind func(*Conn) Handle
 	c.handlers = bind(c)
 	assigned := make(chan struct{})
 	defer close(assigned)
-	c.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}),
+	c.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, codec{results: &c.results}),
 		dispatcher{c, assigned}, jsonrpc2.SetLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug)))
 	return c
 }
@@ -71,10 +72,12 @@ func (c *Conn) Call(ctx context.Context, method string, params, result any) erro
 	}
 	id := jsonrpc2.ID{Num: c.lastID.Add(1)}
 	var reply json.RawMessage
+	c.results.Store(id, &reply)
+	defer c.results.Delete(id)
 	done := make(chan error, 1)
 	// Writing ignores ctx, and blocks for as long as the other side is frozen.
 	go func() {
-		err := c.conn.Call(ctx, method, params, &reply, jsonrpc2.PickID(id))
+		err := c.conn.Call(ctx, method, params, nil, jsonrpc2.PickID(id))
 		done <- err
 		if err != nil && ctx.Err() != nil {
 			_ = c.Notify(context.WithoutCancel(ctx), cancelMethod, cancelParams{id})

@@ -75,6 +75,9 @@ var (
 // holdForGopls opens what gopls would otherwise pass over: it vets a package only while one of its files is open,
 // and sees a file outside the default build only while that is. It gives the files that this leaves unchecked.
 func (c *Call) holdForGopls(ctx context.Context, files []paths.Path) (map[paths.Path]string, error) {
+	if len(files) <= maxNudges {
+		return c.holdAll(ctx, files, map[paths.Path]string{})
+	}
 	documents, err := c.Read(ctx, files)
 	if err != nil {
 		return nil, err
@@ -103,10 +106,14 @@ func (c *Call) holdForGopls(ctx context.Context, files []paths.Path) (map[paths.
 	if len(ordinary) > maxHeld-room {
 		c.note("with this many Go packages, all were compiled but only some were vetted")
 	}
-	held := slices.Concat(special[:room], ordinary[:min(len(ordinary), maxHeld-room)])
-	outcomes, err := c.hold(ctx, held...)
+	return c.holdAll(ctx, slices.Concat(special[:room], ordinary[:min(len(ordinary), maxHeld-room)]), unchecked)
+}
+
+// holdAll adds the files that will not open to unchecked.
+func (c *Call) holdAll(ctx context.Context, files []paths.Path, unchecked map[paths.Path]string) (map[paths.Path]string, error) {
+	outcomes, err := c.hold(ctx, files...)
 	for i, outcome := range outcomes {
-		unchecked[held[i]] = outcome.Error
+		unchecked[files[i]] = outcome.Error
 	}
 	return unchecked, err
 }

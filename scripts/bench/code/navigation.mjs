@@ -20,7 +20,8 @@ async function bareCommand({ vscode, uri }, { feature, file, line, character }) 
 
 export async function measureNavigation({ label, dir, project: { open, symbol }, call, runBeside, allowanceMs }) {
   const lines = fs.readFileSync(path.join(dir, open), 'utf8').split('\n');
-  const line = lines.findLastIndex((text) => new RegExp(`\\b${symbol}\\b`).test(text) && !/^\s*(\/\/|\*|type )/.test(text));
+  // A use that is alone on its line, so that the name says as much as the bare command's column.
+  const line = lines.findLastIndex((text) => text.split(new RegExp(`\\b${symbol}\\b`)).length === 2 && !/^\s*(\/\/|\*|type )/.test(text));
   const place = { file: open, line, character: lines[line].search(new RegExp(`\\b${symbol}\\b`)) };
   const rows = [];
   for (const [tool, feature] of Object.entries(tools)) {
