@@ -39,6 +39,8 @@ type FileDiagnostics struct {
 	Diagnostics []Diagnostic
 	// Unchecked says why the diagnostics may be incomplete or out of date. It is empty if they are current.
 	Unchecked string
+	// Recency is higher the more recently the file got its problems, so that they do not drown among old ones.
+	Recency int
 }
 
 // AtLeast keeps the diagnostics that are as serious as least.

@@ -11,7 +11,7 @@ import (
 var Toolset = tool.Toolset{
 	Name: "code",
 	Instructions: `The code tools ask the editor's running language servers. Every answer reflects the writes that you have finished, in open and closed files, so never wait or save first.
-- After editing, call get_diagnostics with no paths instead of tsc, go vet or a build. It checks what changed and what depends on it, much sooner. Files under "Not checked" are unknown, not clean.
+- After editing, call get_diagnostics with no paths instead of tsc, go vet or a build. It checks what changed and what depends on it, in the warm server. Files under "Not checked" are unknown, not clean.
 - For a symbol, use these instead of grep, which also finds comments and namesakes and misses aliases: go_to_definition (shows the source), find_references, get_hover, or explain_symbol for all at once. grep is still right for strings, comments and config.
 - To get your bearings without reading whole files: get_document_symbols, search_symbols, get_imports, get_hierarchy.
 - Before changing a signature, get_change_impact lists its users and tests.

@@ -27,18 +27,14 @@ const (
 // Diagnose checks files.
 func (c *Call) Diagnose(ctx context.Context, files []paths.Path, least language.Level) ([]language.FileDiagnostics, error) {
 	results, err := c.diagnose(ctx, diagnosis{files: files, least: least, named: true})
-	c.survey.record(results)
+	c.survey.record(results, nil)
 	asked := setOf(files)
 	return slices.DeleteFunc(results, func(result language.FileDiagnostics) bool { return !asked[result.File] }), err
 }
 
 // DiagnoseAround checks files and their dependents.
 func (c *Call) DiagnoseAround(ctx context.Context, files []paths.Path, least language.Level) ([]language.FileDiagnostics, error) {
-	changes := make([]change, len(files))
-	for i, file := range files {
-		changes[i].FileChange = protocol.FileChange{File: file, Kind: protocol.Modified}
-	}
-	affected, err := c.affectedBy(ctx, changes)
+	affected, err := c.affectedBy(ctx, asModified(files))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +42,7 @@ func (c *Call) DiagnoseAround(ctx context.Context, files []paths.Path, least lan
 		return nil, err
 	}
 	results, err := c.diagnose(ctx, diagnosis{files: affected, least: least})
-	c.survey.record(results)
+	c.survey.record(results, nil)
 	return results, err
 }
 
