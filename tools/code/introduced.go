@@ -89,7 +89,7 @@ func (b baseline) compare(ctx context.Context, w *workspace.Workspace, changes [
 	var lines []string
 	if len(fresh) > 0 {
 		slices.SortStableFunc(fresh, func(a, b problem) int { return a.Level.Rank() - b.Level.Rank() })
-		rows, err := listProblems(ctx, w, fresh[:min(len(fresh), maxIntroduced)], 0)
+		rows, err := listProblems(ctx, w, fresh[:min(len(fresh), maxIntroduced)], nil, 0)
 		if err != nil {
 			return "", err
 		}

@@ -38,7 +38,9 @@ func reportProblems(ctx context.Context, w *workspace.Workspace, results []langu
 	var problems []problem
 	var checked []string
 	unchecked := map[string][]string{}
+	recency := map[paths.Path]int{}
 	for _, result := range results {
+		recency[result.File] = result.Recency
 		for _, diagnostic := range result.Diagnostics {
 			problems = append(problems, problem{diagnostic, result.File})
 		}
@@ -52,7 +54,7 @@ func reportProblems(ctx context.Context, w *workspace.Workspace, results []langu
 	var lines []string
 	switch {
 	case len(problems) > 0:
-		rows, err := listProblems(ctx, w, problems, offset)
+		rows, err := listProblems(ctx, w, problems, recency, offset)
 		if err != nil {
 			return "", err
 		}
@@ -120,10 +122,13 @@ func countProblems(problems []problem) string {
 	return strings.Join(parts, ", ")
 }
 
-// listProblems gives one page, the most serious problems first.
-func listProblems(ctx context.Context, w *workspace.Workspace, problems []problem, offset int) (string, error) {
+// listProblems gives one page: the most serious problems first and, if there are more pages, the newest of those.
+func listProblems(ctx context.Context, w *workspace.Workspace, problems []problem, recency map[paths.Path]int, offset int) (string, error) {
+	if len(problems) <= problemsPerPage {
+		recency = nil
+	}
 	slices.SortStableFunc(problems, func(a, b problem) int {
-		return cmp.Or(a.Level.Rank()-b.Level.Rank(), comparePoints(a.point(), b.point()))
+		return cmp.Or(a.Level.Rank()-b.Level.Rank(), recency[b.file]-recency[a.file], comparePoints(a.point(), b.point()))
 	})
 	shown, more := page(problems, offset, problemsPerPage)
 	points := make([]language.Point, len(shown))

@@ -22,7 +22,7 @@ type survey struct {
 	serial  int
 	// latest is what the last survey checked, and unsaved what was unsaved then.
 	latest, unsaved []paths.Path
-	novelty novelty
+	novelty         novelty
 
 	mu sync.Mutex
 	// due are the files that a change may have broken, or that had problems when last checked.
