@@ -72,8 +72,8 @@ func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) err
 	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, tsGathering))
 }
 
-// syncThroughPlugin tells tsserver of changed sources at once. It reports false if there is no plugin, no project
-// has loaded it yet, or this version of TypeScript is strange to it.
+// syncThroughPlugin tells tsserver of changed sources at once. It reports false if there is no plugin, or no
+// project has loaded it yet.
 func (c *Call) syncThroughPlugin(ctx context.Context, changes []change) bool {
 	if polled, err := c.poll(ctx); err != nil || !polled.beside {
 		return false

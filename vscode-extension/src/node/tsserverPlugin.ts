@@ -1,5 +1,5 @@
 // Runs inside tsserver, and adds a request that tells it of changed files without waiting for its watchers.
-// It does what those watchers do, through internals. Where they differ it throws, and the core takes the slower way.
+// It does what those watchers do, through internals. Where those differ, it reloads the projects.
 import type ts from 'typescript';
 
 interface Change {
@@ -34,11 +34,15 @@ let registered = false;
 
 function init({ typescript }: { typescript: typeof ts }): ts.server.PluginModule {
   return {
-    create({ session, project, languageService }) {
+    create({ session, project: { projectService }, languageService }) {
       if (session && !registered) {
         registered = true;
         session.addProtocolHandler('_deskbridge/sync', (request) => {
-          sync(typescript, project.projectService, (request.arguments as { changes: Change[] }).changes);
+          try {
+            sync(typescript, projectService, (request.arguments as { changes: Change[] }).changes);
+          } catch {
+            projectService.reloadProjects();
+          }
           return { response: true, responseRequired: true };
         });
       }
