@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -90,3 +91,12 @@ func (c *Call) tsProbe(ctx context.Context, file, project paths.Path) error {
 
 // toSlashes is how tsserver names a project, also on Windows.
 func toSlashes(file paths.Path) string { return strings.ReplaceAll(file.String(), `\`, "/") }
+
+// beforeSharedWatcher matches the versions of TypeScript that cannot use the editor's file watcher.
+var beforeSharedWatcher = regexp.MustCompile(`Server Error \((?:[1-4]\.|5\.[0-4]\.)`)
+
+// tsWatchesByItself provokes an error, since only those carry the server's version.
+func (c *Call) tsWatchesByItself(ctx context.Context) bool {
+	err := c.tsRequest(ctx, nil, "_deskbridge/version", struct{}{})
+	return err != nil && beforeSharedWatcher.MatchString(err.Error())
+}

@@ -19,6 +19,8 @@ import (
 const (
 	// tsGathering is how long the TypeScript extension collects file events before it sends them.
 	tsGathering = 100 * time.Millisecond
+	// tsOwnGathering is how long tsserver takes to look into a new directory when it does not use the editor's watcher.
+	tsOwnGathering = 1100 * time.Millisecond
 	// probeSlack is how much slower than usual a probe may be without a project having been loaded meanwhile.
 	probeSlack = 25 * time.Millisecond
 )
@@ -69,11 +71,15 @@ func (t *typeScript) catchUp(ctx context.Context, c *Call, changes []change) err
 			sources, others = keep(sources, func(file paths.Path) bool { return file != changed.File }), append(others, changed)
 		}
 	}
-	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, tsGathering))
+	gathering := tsGathering
+	if len(others) > 0 && c.tsWatchesByItself(ctx) {
+		gathering = tsOwnGathering
+	}
+	return errors.Join(c.nudge(ctx, sources...), c.awaitWatcher(ctx, others, gathering))
 }
 
-// syncThroughPlugin tells tsserver of changed sources at once. It reports false if there is no plugin, or no
-// project has loaded it yet.
+// syncThroughPlugin tells tsserver of changed sources at once. It reports false if there is no plugin, no project
+// has loaded it yet, or this version of TypeScript is strange to it.
 func (c *Call) syncThroughPlugin(ctx context.Context, changes []change) bool {
 	if polled, err := c.poll(ctx); err != nil || !polled.beside {
 		return false

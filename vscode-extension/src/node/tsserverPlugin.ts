@@ -1,5 +1,5 @@
 // Runs inside tsserver, and adds a request that tells it of changed files without waiting for its watchers.
-// It does what those watchers do, through internals. Where those differ, it reloads the projects.
+// It does what those watchers do, through internals. Where those are missing it throws, and the core takes the slower way.
 import type ts from 'typescript';
 
 interface Change {
@@ -38,11 +38,7 @@ function init({ typescript }: { typescript: typeof ts }): ts.server.PluginModule
       if (session && !registered) {
         registered = true;
         session.addProtocolHandler('_deskbridge/sync', (request) => {
-          try {
-            sync(typescript, projectService, (request.arguments as { changes: Change[] }).changes);
-          } catch {
-            projectService.reloadProjects();
-          }
+          sync(typescript, projectService, (request.arguments as { changes: Change[] }).changes);
           return { response: true, responseRequired: true };
         });
       }
@@ -55,6 +51,7 @@ export = init;
 
 function sync({ FileWatcherEventKind, server }: typeof ts, projectService: ts.server.ProjectService, changes: Change[]): void {
   const service = projectService as unknown as ServiceInternals;
+  if (!('onWildCardDirectoryWatcherInvoke' in projectService)) throw new Error('This version of TypeScript is not supported');
   const appeared: string[] = [];
   const isWithin = (file: string, directory: string) => file === directory || file.startsWith(`${directory}/`);
 
