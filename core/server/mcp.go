@@ -40,7 +40,7 @@ func Describe(offered *tool.Tool) *mcp.Tool {
 func handler(options Options, offered *tool.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		from := ctx.Value(peerKey{}).(*peer)
-		if question := from.rootsQuestion(request); question != nil {
+		if question := from.rootsQuestion(request, offered); question != nil {
 			return question, nil
 		}
 		defer from.calls.Add(-1)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"deskbridge/core/tool"
 )
 
 const (
@@ -44,8 +46,8 @@ func offersRoots(request *mcp.CallToolRequest) bool {
 
 // rootsQuestion asks a sessionless client to repeat its call with its roots. Agents in different directories share
 // one credential there, so nothing can be kept between calls.
-func (p *peer) rootsQuestion(request *mcp.CallToolRequest) *mcp.CallToolResult {
-	if !p.sessionless || !offersRoots(request) || request.Params.RequestState == rootsInputID {
+func (p *peer) rootsQuestion(request *mcp.CallToolRequest, called *tool.Tool) *mcp.CallToolResult {
+	if !p.sessionless || !offersRoots(request) || request.Params.RequestState == rootsInputID || !called.MayUseDirectory(request.Params.Arguments) {
 		return nil
 	}
 	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsInputID: &mcp.ListRootsParams{}}, RequestState: rootsInputID}

@@ -73,6 +73,9 @@ type ServerInfo struct {
 // Routed is implemented by arguments that name files, so that the call goes to the window that holds them.
 type Routed interface{ NamedPaths() []string }
 
+// Anywhere is implemented by arguments that can tell that their call has no use for the caller's directory.
+type Anywhere interface{ IgnoresDirectory() bool }
+
 // Tool is a spec with its handler.
 type Tool struct {
 	Spec
@@ -83,8 +86,15 @@ type Tool struct {
 
 // boundCall is a handler with its checked arguments.
 type boundCall struct {
-	paths []string
-	run   func(context.Context, *Call) (string, error)
+	paths            []string
+	ignoresDirectory bool
+	run              func(context.Context, *Call) (string, error)
+}
+
+// MayUseDirectory reports whether a call with these arguments could ask where its caller works.
+func (t *Tool) MayUseDirectory(arguments json.RawMessage) bool {
+	bound, err := t.bind(arguments)
+	return err == nil && !bound.ignoresDirectory
 }
 
 // Define declares a tool. The handler's text, or its error's, is the answer.
@@ -99,6 +109,9 @@ func Define[Args any](spec Spec, handler func(context.Context, *Call, Args) (str
 		bound := boundCall{run: func(ctx context.Context, call *Call) (string, error) { return handler(ctx, call, args) }}
 		if routed, ok := any(args).(Routed); ok {
 			bound.paths = routed.NamedPaths()
+		}
+		if anywhere, ok := any(args).(Anywhere); ok {
+			bound.ignoresDirectory = anywhere.IgnoresDirectory()
 		}
 		return bound, nil
 	}}

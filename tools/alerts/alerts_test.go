@@ -60,6 +60,29 @@ func TestCallsThatReachNobodyFail(t *testing.T) {
 	}
 }
 
+func TestOnlyAlertsThatNameTheProjectCostARoundTripForRoots(t *testing.T) {
+	core, window, _ := start(t)
+	agent := apptest.Connect(t, core.Port, apptest.Sessionless, core.Token(t, box), "file:///w/blog")
+	for _, c := range []struct {
+		name, arguments string
+		requests        int32
+	}{
+		{"play_notification", `{}`, 1},
+		{"play_notification", `{"type": "mistyped", "message": "done"}`, 1},
+		{"play_attention", `{"flash": false}`, 1},
+		{"speak", `{"text": "hello"}`, 1},
+		{"play_attention", `{}`, 2},
+		{"play_notification", `{"message": "done"}`, 2},
+	} {
+		before := agent.Calls.Load()
+		agent.Call(t.Context(), c.name, json.RawMessage(c.arguments))
+		if sent := agent.Calls.Load() - before; sent != c.requests {
+			t.Errorf("%s %s took %d requests, want %d", c.name, c.arguments, sent, c.requests)
+		}
+	}
+	apptest.Contains(t, window.Messages(), "box · blog")
+}
+
 func TestAskUserTellsTheOutcomesApart(t *testing.T) {
 	_, window, agent := start(t)
 	for reply, want := range map[string]string{"Ship": "The person chose: Ship", "later": "The person wrote: later", "": "closed the question without answering"} {

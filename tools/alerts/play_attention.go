@@ -15,6 +15,9 @@ type playAttentionArgs struct {
 	FlashCount int  `json:"flashCount,omitempty" default:"5" min:"1" max:"100"`
 }
 
+// IgnoresDirectory is false with a flash, since the pop-up that may stand in for it names the project.
+func (a playAttentionArgs) IgnoresDirectory() bool { return !a.Flash }
+
 var playAttention = tool.Define(tool.Spec{
 	Name:        "play_attention",
 	Description: "Call the person back when you are blocked: an urgent sound, and the editor flashes in the taskbar.",

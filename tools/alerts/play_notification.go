@@ -13,6 +13,8 @@ type playNotificationArgs struct {
 	Message string      `json:"message,omitempty" max:"20000" jsonschema:"Plain text to show with the sound"`
 }
 
+func (a playNotificationArgs) IgnoresDirectory() bool { return isBlank(a.Message) }
+
 var playNotification = tool.Define(tool.Spec{
 	Name:        "play_notification",
 	Description: "Play a sound on the person's computer, and optionally show a message.",

@@ -14,6 +14,8 @@ type speakArgs struct {
 	Lang  string `json:"lang,omitempty" enum:"en,zh,auto" default:"auto"`
 }
 
+func (speakArgs) IgnoresDirectory() bool { return true }
+
 var speak = tool.Define(tool.Spec{
 	Name:        "speak",
 	Description: "Say a short text aloud to the person, in English or Chinese. Returns when it has been said.",

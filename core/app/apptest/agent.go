@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -34,12 +35,17 @@ type Agent struct {
 	Progress chan string
 	// Sockets carries the agent's requests.
 	Sockets *http.Transport
+	// Calls counts the requests for tools/call on the sessionless protocol, which names the method in a header.
+	Calls atomic.Int32
 
 	token string
 }
 
 // RoundTrip adds the token.
 func (a *Agent) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Header.Get("Mcp-Method") == "tools/call" {
+		a.Calls.Add(1)
+	}
 	if a.token != "" {
 		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+a.token)
