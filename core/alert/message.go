@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"deskbridge/core/desktop/popup"
-	"deskbridge/core/text"
 )
 
 const (
@@ -17,7 +16,6 @@ const (
 	messagesPerSecond = 2
 	// repeatWindow is how long the same message counts as already shown.
 	repeatWindow = 2 * time.Second
-	maxPopupText = 400
 
 	editorChannel = "editor"
 	popupChannel  = "pop-up"
@@ -58,7 +56,7 @@ func (d *Desk) showInEditor(ctx context.Context, message Message) Outcome {
 func showPopup(ctx context.Context, message Message) Outcome {
 	ctx, cancel := context.WithTimeout(ctx, channelTimeout)
 	defer cancel()
-	if err := popup.Show(ctx, message.From, text.Elide(message.Text, maxPopupText)); err != nil {
+	if err := popup.Show(ctx, message.From, message.Text); err != nil {
 		return missed(popupChannel, err.Error())
 	}
 	return fired(popupChannel, "shown")

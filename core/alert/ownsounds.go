@@ -11,8 +11,6 @@ import (
 	"deskbridge/core/desktop/audio"
 )
 
-const maxSoundFile = 32 << 20
-
 // ownSounds keeps the person's sound files decoded until they change.
 type ownSounds struct {
 	mu     sync.Mutex
@@ -31,8 +29,8 @@ func (s *ownSounds) load(setting, homeDir string) (*audio.Clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxSoundFile {
-		return nil, fmt.Errorf("%s is not a file of at most %d MiB", file, maxSoundFile>>20)
+	if !info.Mode().IsRegular() || info.Size() > audio.MaxBytes {
+		return nil, fmt.Errorf("%s is not a file of at most %d MiB", file, audio.MaxBytes>>20)
 	}
 
 	s.mu.Lock()

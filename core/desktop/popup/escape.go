@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"deskbridge/core/text"
 )
 
 const (
@@ -19,9 +21,9 @@ func (m message) mapped(escape func(string) string) message {
 	return message{escape(m.title), escape(m.body)}
 }
 
-// printable cuts text to limit characters that every notifier's transport can carry.
-func printable(text string, limit int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
+// printable cuts a text to limit characters that every notifier's transport can carry.
+func printable(given string, limit int) string {
+	return text.Elide(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n':
 			return r
@@ -35,11 +37,7 @@ func printable(text string, limit int) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text))
-	if len(runes) > limit {
-		runes = append(runes[:limit-1], '…')
-	}
-	return string(runes)
+	}, given), limit)
 }
 
 // forDaemon escapes for a freedesktop notification daemon, which never reads markup in a title.
