@@ -64,9 +64,9 @@ func (c Config) Validate() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Sound.Files)) {
 		require(slices.Contains(sounds.Names, name), "sound.files has the key %q, and the sounds are %v", name, sounds.Names)
 	}
+	require(c.Bind == "" || isBareHost(c.Bind), "bind is %q, and takes a bare address such as 0.0.0.0: the port is a separate option", c.Bind)
 	for _, name := range c.AllowHosts {
-		_, err := netip.ParseAddr(name)
-		require(err == nil || name != "" && !strings.ContainsAny(name, ":/*, "), "allowHosts has %q, and takes bare names such as host.docker.internal", name)
+		require(isBareHost(name), "allowHosts has %q, and takes bare names such as host.docker.internal", name)
 	}
 	if c.Speech.KokoroURL != "" {
 		server, err := url.Parse(c.Speech.KokoroURL)
@@ -74,4 +74,10 @@ func (c Config) Validate() error {
 			"speech.kokoroUrl is %q, and must start with http:// or https://", c.Speech.KokoroURL)
 	}
 	return errors.Join(problems...)
+}
+
+// isBareHost is true for a name or an IP address with no scheme, port or brackets.
+func isBareHost(name string) bool {
+	_, err := netip.ParseAddr(name)
+	return err == nil || name != "" && !strings.ContainsAny(name, ":/*, ")
 }

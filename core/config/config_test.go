@@ -72,6 +72,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"sound": {"files": {"ding": "a.wav"}}}`:      `"ding"`,
 		`{"sound": {"files": {"error": "C:\Users"}}}`:  `Write a path with / or \\`,
 		`{"speech": {"kokoroUrl": "localhost:8880"}}`:  "must start with http://",
+		`{"bind": "0.0.0.0:8080"}`:                     "the port is a separate option",
 		`{"allowHosts": ["box:9847"]}`:                 "bare names",
 		`{"denyPatterns": ["a"], "denypatterns": []}`:  `"denypatterns" is there twice`,
 		"{\"denyPatterns\": [\"donn\xe9es\"]}":         "not UTF-8",

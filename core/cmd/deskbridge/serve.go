@@ -83,6 +83,12 @@ func greet(out io.Writer, settings config.Config, port int, homeDir string) {
 	}
 	fmt.Fprintf(out, "Deskbridge %s is listening on http://%s, at /sse and /mcp.\nConnect Claude Code with:\n\n  %s\n\n",
 		version, net.JoinHostPort(address, strconv.Itoa(port)), setup.AddCommand(address, port, tokenExpression(homeDir)))
+	switch {
+	case os.Getenv(access.TokenVariable) != "":
+		fmt.Fprintf(out, "Run it in a shell that has the same %s.\n", access.TokenVariable)
+	case settings.Bind != "":
+		fmt.Fprintln(out, "On another machine, replace the $(...) with what it prints on this one.")
+	}
 }
 
 // tokenExpression stands in for the token, since this output often ends up in a log.

@@ -39,6 +39,14 @@ func TestServeNeverPrintsTheToken(t *testing.T) {
 	}
 }
 
+func TestServeSaysWhereItsLineWorks(t *testing.T) {
+	apptest.Isolate(t)
+	t.Setenv(home.Variable, t.TempDir())
+	apptest.Contains(t, runOnce(t, "serve", "--port", "0", "--bind", "127.0.0.1"), "On another machine, replace the $(...)")
+	t.Setenv(access.TokenVariable, "fixed")
+	apptest.Contains(t, runOnce(t, "serve", "--port", "0"), "a shell that has the same DESKBRIDGE_TOKEN")
+}
+
 func TestFlagsOutrankTheConfigFile(t *testing.T) {
 	apptest.Isolate(t)
 	homeDir := t.TempDir()
