@@ -123,7 +123,11 @@ export class Core implements vscode.Disposable {
     connection.listen();
     signal.addEventListener('abort', stop);
     if (signal.aborted) stop();
-    const startTimer = setTimeout(stop, startTimeoutMs);
+    let gaveUp: string | undefined;
+    const startTimer = setTimeout(() => {
+      gaveUp = `it did not start within ${startTimeoutMs / 1000} s`;
+      stop();
+    }, startTimeoutMs);
 
     let refusal: Error | undefined;
     this.connection = connection;
@@ -146,7 +150,7 @@ export class Core implements vscode.Disposable {
     connection.dispose();
     ended.cancel();
     if (refusal) throw refusal;
-    return reason;
+    return gaveUp ?? reason;
   }
 
   private async reconfigure(): Promise<void> {

@@ -13,10 +13,7 @@ export function registerCommands(context: vscode.ExtensionContext, core: Core, l
     testConnection: () => testConnection(core, log),
     showSetup: () => setupPage.show(),
     copyConnectCommand: () => copyConnectCommand(core),
-    revokeAccess: async () => {
-      await revokeAccess(core);
-      setupPage.dispose();
-    },
+    revokeAccess: () => revokeAccess(core, setupPage),
     showLogs: () => log.show(),
     restart: () => core.start(),
   };
@@ -45,7 +42,7 @@ async function testConnection(core: Core, log: vscode.LogOutputChannel): Promise
   tell(severity, findings.map(({ text }) => text).join(' '), offers.setup);
 }
 
-async function revokeAccess(core: Core): Promise<void> {
+async function revokeAccess(core: Core, setupPage: SetupPage): Promise<void> {
   const grants = await core.request('access/list', undefined);
   const chosen = await vscode.window.showQuickPick(
     grants.map((grant) => ({ label: asLabel(grant.name), description: asLabel(grant.reaches), grant })),
@@ -53,5 +50,7 @@ async function revokeAccess(core: Core): Promise<void> {
   );
   if (!chosen) return;
   await core.request('access/revoke', chosen.grant);
+  // The page may hold the revoked token, and refreshing it would issue another.
+  setupPage.dispose();
   tell('info', `Revoked ${chosen.grant.name}.`);
 }
