@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { projectVersion, rootDir } from '../build/project.mjs';
 import { findProgram } from '../scripts/lib/programs.mjs';
 import { outputOf, runProcess, startProcess } from './rigs/processes.mjs';
-import { cleanEnv, freePort, goEnv, makeDir, scratchDir, shellLine, writeFiles } from './rigs/support.mjs';
+import { cleanEnv, freePort, goEnv, makeDir, scratchDir, shellLine, until, writeFiles } from './rigs/support.mjs';
 import { codeServerCommand } from './rigs/tools.mjs';
 
 const npmStart = ['npm', 'start', '--'];
@@ -63,6 +63,13 @@ test('with no editor it serves until Ctrl-C', async (t) => {
   await assert.rejects(fetch(health));
 });
 
+test('leaves no server behind when npm alone is told to end', async (t) => {
+  const { running, port } = await startServing(t, machine().options);
+
+  running.child.kill('SIGTERM');
+  await until(() => fetch(`http://127.0.0.1:${port}/health`).then(() => false, () => true), { what: 'the port to close' });
+});
+
 test("in an SSH terminal it leaves the editor's stand-in alone, and says where to install", async (t) => {
   const { options } = machine({ programs: { '.vscode-server/bin/remote-cli/code': '#!/bin/sh\nexit 1\n' } });
   const { running } = await startServing(t, options);
@@ -77,6 +84,9 @@ test('does not claim success when the editor fails to install', async () => {
   assert.equal(code, 1);
   assert.match(stderr, /--install-extension .* failed \(exit code 3\)/);
   assert.doesNotMatch(stdout, /is installed/);
+
+  options.env.DESKBRIDGE_EDITOR = 'mistyped';
+  assert.match((await runProcess(npmStart, options)).stderr, /`mistyped --install-extension .* failed \(there is no such program\)/);
 });
 
 test('says which Go it needs when there is none, or an old one', async () => {

@@ -46,6 +46,9 @@ async function serve(binary, args) {
     // On Windows the console tells the server too, and kill() would cut its shutdown short.
     process.on(signal, () => process.platform === 'win32' || server.kill(signal));
   }
+  // npm passes a signal only to the shell between us, which dies without passing it on.
+  const parent = process.ppid;
+  if (process.env.npm_lifecycle_event) setInterval(() => process.ppid === parent || server.kill(), 500).unref();
   const [code, signal] = await once(server, 'exit');
   process.exitCode = code ?? 128 + os.constants.signals[/** @type {NodeJS.Signals} */ (signal)];
 }

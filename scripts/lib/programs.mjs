@@ -71,6 +71,7 @@ function runChecked(program, args, options) {
       ? spawnSync([file, ...args].map((word) => `"${word}"`).join(' '), { ...settings, shell: true })
       : spawnSync(file, args, settings);
   if (result.status === 0) return result.stdout;
-  const reason = result.error?.message ?? result.signal ?? `exit code ${result.status}`;
+  const notStarted = result.error && (fs.existsSync(file) ? result.error.message : 'there is no such program');
+  const reason = notStarted ?? result.signal ?? `exit code ${result.status}`;
   throw new Error(`\`${[path.basename(program), ...args].join(' ')}\` failed (${reason}).\n${result.stderr ?? ''}`.trim());
 }
