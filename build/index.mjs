@@ -9,7 +9,7 @@ import { buildVsix } from './vsix.mjs';
 export { bundle } from './bundle.mjs';
 export { buildCore } from './core.mjs';
 export { hostBinaryPath, hostTarget, targetNamed, targets, vsixPath } from './targets.mjs';
-export { buildCompanion, buildVsix, packVsix } from './vsix.mjs';
+export { buildCompanion } from './vsix.mjs';
 
 /** Builds this platform's binary and VSIX into dist/. */
 export async function buildForHost() {

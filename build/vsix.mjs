@@ -1,10 +1,12 @@
 // Assembles the extension and packs it.
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { bundle } from './bundle.mjs';
 import { stageCompanion, stagePlugin } from './companion.mjs';
 import { writeLicenses } from './notices.mjs';
-import { distDir, extensionDir } from './project.mjs';
+import { distDir, extensionDir, rootDir } from './project.mjs';
 import { replaceFile, withScratchDir } from './staging.mjs';
 import { binaryName, vsixPath } from './targets.mjs';
 import { unlessUnchanged } from './unchanged.mjs';
@@ -56,13 +58,11 @@ export function buildCompanion() {
  * @param {Target} [target] Without one, the VSIX is for every platform.
  * @returns {Promise<string>} `outFile`
  */
-export async function packVsix(dir, outFile, target) {
-  // Loading vsce takes longer than the rest of a build in which nothing changed.
-  const { createVSIX } = await import('@vscode/vsce');
+async function packVsix(dir, outFile, target) {
   // vsce warns unless it is told what to leave out.
   fs.appendFileSync(path.join(dir, '.vscodeignore'), '');
   await replaceFile(outFile, (draft) =>
-    createVSIX({
+    createVsix({
       cwd: dir,
       packagePath: draft,
       target: target?.name,
@@ -74,4 +74,13 @@ export async function packVsix(dir, outFile, target) {
     }),
   );
   return outFile;
+}
+
+/**
+ * In a process of its own, since vsce has no quiet mode: it lists every file, and names a draft that is then gone.
+ * @param {import('@vscode/vsce').IPackageOptions} options
+ */
+function createVsix(options) {
+  const program = "require('@vscode/vsce').createVSIX(JSON.parse(process.argv[1]))";
+  return promisify(execFile)(process.execPath, ['--eval', program, JSON.stringify(options)], { cwd: rootDir });
 }
