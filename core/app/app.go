@@ -3,7 +3,6 @@ package app
 
 import (
 	"context"
-	"log/slog"
 	"net"
 	"os"
 	"strings"
@@ -66,9 +65,6 @@ func Listen(ctx context.Context, product Product, homeDir string, settings confi
 		return nil, err
 	}
 	core := &Core{Port: listener.Addr().(*net.TCPAddr).Port, Tokens: tokens, listener: listener}
-	if settings.Port != 0 && core.Port != settings.Port {
-		slog.Warn("the port is taken, so the next free one is used", "taken", settings.Port, "used", core.Port)
-	}
 
 	// The state directory may lie inside a workspace, where it would hand any admitted agent this machine's token.
 	tokenFile, _ := paths.Absolute(paths.Local, tokens.File())

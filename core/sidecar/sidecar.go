@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"reflect"
 	"sync"
 
@@ -75,6 +76,9 @@ func (s *sidecar) start(_ context.Context, editorSettings protocol.Settings) (pr
 	core, err := app.Listen(s.lifetime, s.product, s.homeDir, settings, s.window)
 	if err != nil {
 		return protocol.Listening{}, err
+	}
+	if settings.Port != 0 && core.Port != settings.Port {
+		slog.Warn("the port is taken, so the next free one is used", "taken", settings.Port, "used", core.Port)
 	}
 	s.core, s.settings = core, settings
 	if s.window.Focused() {
