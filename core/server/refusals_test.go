@@ -50,6 +50,12 @@ func TestWrongTokenIsNotTreatedAsNone(t *testing.T) {
 	r.noToolRan(t)
 }
 
+func TestMixedUpTransportsNameTheRightRoute(t *testing.T) {
+	r := start(t, apptest.Options{})
+	r.to(t, "/mcp", r.token).send(http.MethodGet, nil).is(t, http.StatusBadRequest, "SSE is at /sse")
+	r.to(t, "/sse", r.token).post(initialize).is(t, http.StatusBadRequest, "Streamable HTTP is at /mcp")
+}
+
 func TestRevokedTokenOnALiveSession(t *testing.T) {
 	apptest.OnEachTransport(t, func(t *testing.T, transport apptest.Transport) {
 		r := start(t, apptest.Options{})

@@ -34,6 +34,10 @@ func (s *server) serveStreamable(w http.ResponseWriter, request *http.Request, c
 		refuseProtocol(w, request, version)
 		return
 	}
+	if request.Method != http.MethodPost && request.Header.Get(sessionHeader) == "" {
+		http.Error(w, "/mcp starts with a POST. SSE is at /sse", http.StatusBadRequest)
+		return
+	}
 	entered, err := s.streamableSession(request, credential)
 	if err != nil {
 		refuseSession(w, err)
@@ -69,7 +73,7 @@ func (s *server) streamableSession(request *http.Request, credential access.Cred
 	id := request.Header.Get(sessionHeader)
 	var state *mcp.ServerSessionState
 	switch {
-	case id == "" && request.Method == http.MethodPost:
+	case id == "":
 		id = s.sessions.newID()
 	case s.sessions.fromEarlierRun(id):
 		state = &mcp.ServerSessionState{InitializeParams: madeUpHandshake(), InitializedParams: &mcp.InitializedParams{}}
