@@ -48,7 +48,7 @@ func (u Utterance) normalized() (Utterance, error) {
 	case utf8.RuneCountInString(u.Text) > MaxTextLength:
 		return u, fmt.Errorf("the text is longer than %d characters", MaxTextLength)
 	}
-	if u.Text = inert(u.Text); u.Text == "" {
+	if u.Text = inert(u.Text); strings.TrimFunc(u.Text, isSilent) == "" {
 		return u, errors.New("there is no text to speak")
 	}
 	if u.Lang == auto {
@@ -79,6 +79,8 @@ func inert(text string) string {
 	}
 	return strings.TrimSpace(out.String())
 }
+
+func isSilent(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
 

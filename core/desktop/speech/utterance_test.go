@@ -10,6 +10,7 @@ import (
 func TestBadUtterancesAreRefused(t *testing.T) {
 	for want, u := range map[string]Utterance{
 		"no text":          {Text: " \x00\n\u200b"},
+		"no text to":       {Text: "... 。"},
 		"longer than":      {Text: strings.Repeat("a", MaxTextLength+1)},
 		"unknown voice":    {Text: "a", Voice: "'; calc; '"},
 		"unknown language": {Text: "a", Lang: "fr"},
