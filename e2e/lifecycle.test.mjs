@@ -118,9 +118,19 @@ describe('the life cycle', () => {
 
   it('Revoke Access shuts out the agents that have the token', async () => {
     const agent = await deskbridge.agent();
+    const grant = editor.page.locator('.quick-input-widget .monaco-list-row', { hasText: 'everything' });
+    const showsSetupPage = () => editor.run(({ vscode }) => vscode.window.tabGroups.activeTabGroup.activeTab?.label === 'Deskbridge Setup');
+    await editor.execute('deskbridge.showSetup');
+    await until(showsSetupPage);
+
+    await Promise.all([editor.execute('deskbridge.revokeAccess'), grant.waitFor().then(() => editor.execute('workbench.action.closeQuickOpen'))]);
+    await agent.answer('get_editor_state');
+    assert.ok(await showsSetupPage(), 'backing out closed the setup page');
+
     await editor.runCommand('Deskbridge: Revoke Access');
-    await editor.page.locator('.quick-input-widget .monaco-list-row', { hasText: 'everything' }).click();
+    await grant.click();
     await editor.notification(/^Revoked/);
+    await until(async () => !(await showsSetupPage()));
     await assert.rejects(agent.call('get_status'), /401/);
     await agent.stop();
   });
