@@ -38,9 +38,9 @@ func NewDeclaration(source *position.Text, extent position.Range, nameLine int) 
 		extent.Start = position.Position{Line: nameLine}
 	}
 	text, line := source.String(), source.Line(extent.Start.Line)
-	d := Declaration{source: source, start: source.Offset(extent.Start), end: source.Offset(extent.End), indent: indentOf(line)}
+	d := Declaration{source: source, start: source.Offset(extent.Start), end: source.Offset(extent.End), indent: position.IndentOf(line)}
 	// Some servers take in the indent, or the line end.
-	d.start += len(indentOf(text[d.start:d.end]))
+	d.start += len(position.IndentOf(text[d.start:d.end]))
 	d.end = d.start + len(strings.TrimRight(text[d.start:d.end], " \t\r\n"))
 	lineStart := d.lineStart(extent.Start.Line)
 	d.start -= len(keywordsBefore.FindString(text[lineStart:d.start]))
@@ -50,7 +50,7 @@ func NewDeclaration(source *position.Text, extent position.Range, nameLine int) 
 	d.opensLine, d.closesLine = d.start == lineStart+len(d.indent), restOfLine.MatchString(text[d.end:d.lineEnd()])
 	if d.head = d.start; d.opensLine {
 		top := preambleStart(source, first)
-		d.head = d.lineStart(top) + len(indentOf(source.Line(top)))
+		d.head = d.lineStart(top) + len(position.IndentOf(source.Line(top)))
 	}
 	return d
 }
@@ -158,10 +158,10 @@ func (d Declaration) indented(text string) string {
 		}
 	}
 
-	given := indentOf(lines[0])
+	given := position.IndentOf(lines[0])
 	if given == "" && len(code) > 0 {
 		// Text that was copied from the name on has lost only its first indent, which its closing bracket shows.
-		if closing := lines[code[len(code)-1]]; strings.IndexAny(closing, "})]") == len(d.indent) && indentOf(closing) == d.indent {
+		if closing := lines[code[len(code)-1]]; strings.IndexAny(closing, "})]") == len(d.indent) && position.IndentOf(closing) == d.indent {
 			given = d.indent
 		}
 	}
@@ -184,4 +184,3 @@ func (d Declaration) edit(start, end int, text string) language.TextEdit {
 	return language.TextEdit{Range: position.Range{Start: d.source.At(start), End: d.source.At(end)}, Text: text}
 }
 
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -42,7 +42,7 @@ func clip(source *position.Text, at position.Position, width int) string {
 		start = min(offset-width/3, len(line)-width)
 	}
 	// Half a word is noise.
-	for start > 0 && start < min(offset, len(line)) && (!utf8.RuneStart(line[start]) || endsInWord(line[:start]) && startsWithWord(line[start:])) {
+	for start > 0 && start < min(offset, len(line)) && (!utf8.RuneStart(line[start]) || position.EndsInWord(line[:start]) && position.StartsWithWord(line[start:])) {
 		start++
 	}
 	end := min(start+width, len(line))

@@ -50,7 +50,7 @@ func declarationSource(source *position.Text, location language.Location, limit 
 	if location.Extent != nil {
 		last = max(first, location.Extent.End.Line)
 	}
-	indent := indentOf(source.Line(first))
+	indent := position.IndentOf(source.Line(first))
 	var lines []string
 	for line := first; line <= last && len(lines) < limit; line++ {
 		lines = append(lines, text.Elide(strings.TrimPrefix(source.Line(line), indent), maxLineLength))
@@ -61,15 +61,13 @@ func declarationSource(source *position.Text, location language.Location, limit 
 	return strings.Join(lines, "\n")
 }
 
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
 // blockEnd finds a declaration's last line by its indentation, for servers that give only the name.
 func blockEnd(source *position.Text, first int) int {
-	depth, last := len(indentOf(source.Line(first))), first
+	depth, last := len(position.IndentOf(source.Line(first))), first
 	for index := first + 1; index < source.LineCount(); index++ {
 		line := source.Line(index)
 		content := strings.TrimSpace(line)
-		switch indent := len(indentOf(line)); {
+		switch indent := len(position.IndentOf(line)); {
 		case content == "":
 		case indent > depth:
 			last = index

@@ -102,7 +102,7 @@ func annotationRow(w *workspace.Workspace, document workspace.Document, kind lan
 	case language.InlayHints:
 		// The hint is shown in place, which says what it is about.
 		const around = 24
-		before, after := splitLine(source, a.Range.Start)
+		before, after := position.SplitLine(source, a.Range.Start)
 		before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
 		return start + " " + brief(before+"«"+strings.TrimSpace(a.Label)+"»"+after)
 	case language.Folding:

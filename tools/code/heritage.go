@@ -73,7 +73,7 @@ func writtenSubtypes(ctx context.Context, w *workspace.Workspace, at language.Po
 		if offset, found := subtypeAround(source.String(), source.Offset(reference.Position)); found {
 			start := source.At(offset)
 			name := language.Location{File: reference.File, Range: position.Range{Start: start, End: start}}
-			subtypes = append(subtypes, language.Relative{Symbol: language.Symbol{Location: name, Name: wordAt(source, start)}})
+			subtypes = append(subtypes, language.Relative{Symbol: language.Symbol{Location: name, Name: position.WordAt(source, start)}})
 		}
 	}
 	return subtypes, err
@@ -92,7 +92,7 @@ func supertypesAfter(content string, name int) []int {
 			depth++
 		case token == ">" || token == ")":
 			depth--
-		case depth > 0 || !startsWithWord(token) || strings.HasSuffix(token, "."):
+		case depth > 0 || !position.StartsWithWord(token) || strings.HasSuffix(token, "."):
 		case token == "extends" || token == "implements":
 			listing = true
 		case listing:

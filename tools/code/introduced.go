@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -100,9 +99,7 @@ func (b baseline) compare(ctx context.Context, w *workspace.Workspace, changes [
 	} else if len(checked) > 0 {
 		lines = append(lines, "No new problems in "+text.Count(len(checked), "checked file")+earlier(len(now))+".")
 	}
-	for _, reason := range slices.Sorted(maps.Keys(unchecked)) {
-		lines = append(lines, fmt.Sprintf("Not checked, %s: %s", fileList(unchecked[reason]), reason))
-	}
+	lines = append(lines, uncheckedRows(unchecked)...)
 	return strings.Join(lines, "\n"), nil
 }
 

@@ -62,8 +62,8 @@ func (l fileLookup) uses(within position.Range) []language.Point {
 
 // onLine asks the server only when the line leaves a doubt.
 func (l fileLookup) onLine(ctx context.Context, uses []language.Point, t target) ([]language.Point, error) {
-	if at, err := l.source.Locate(t.Line, t.Column); err == nil && wordAt(l.source, at) == l.wanted.last() {
-		uses = []language.Point{{File: l.file, Position: wordStart(l.source, at)}}
+	if at, err := l.source.Locate(t.Line, t.Column); err == nil && position.WordAt(l.source, at) == l.wanted.last() {
+		uses = []language.Point{{File: l.file, Position: position.WordStart(l.source, at)}}
 	}
 	if len(l.wanted) > 1 {
 		evident := filter(uses, func(use language.Point) bool { return l.isWrittenOut(use) || len(uses) == 1 && l.isDeclaredInside(use) })
@@ -164,9 +164,9 @@ func (l fileLookup) isDeclaredInside(use language.Point) bool {
 	if strings.ContainsAny(before, "(:=,") {
 		return false
 	}
-	indent := len(indentOf(l.source.Line(use.Position.Line)))
+	indent := len(position.IndentOf(l.source.Line(use.Position.Line)))
 	for index := use.Position.Line - 1; index >= 0; index-- {
-		if line := l.source.Line(index); strings.TrimSpace(line) != "" && len(indentOf(line)) < indent {
+		if line := l.source.Line(index); strings.TrimSpace(line) != "" && len(position.IndentOf(line)) < indent {
 			opened := typeHeader.FindStringSubmatch(line)
 			return opened != nil && opened[1] == l.wanted[0]
 		}

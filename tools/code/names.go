@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"deskbridge/core/position"
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
 	"deskbridge/core/text"
@@ -63,7 +64,7 @@ const maxNameLength = 80
 // nameAt heads an answer, so that a column which hit the wrong name shows.
 func nameAt(source workspace.Document, at language.Point) string {
 	if source.Text != nil {
-		if word := wordAt(source.Text, at.Position); word != "" {
+		if word := position.WordAt(source.Text, at.Position); word != "" {
 			return text.Elide(word, maxNameLength)
 		}
 	}

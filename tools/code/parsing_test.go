@@ -35,7 +35,7 @@ func TestWordAt(t *testing.T) {
 	for content, want := range map[string]string{
 		"😀 ‸add()": "add", "ad‸d": "add", "add‸()": "", "a ‸+b": "", "this.‸#x": "#x", "this.#x‸y": "#xy", "\uFEFF合‸计\r\n": "合计", "‸": "",
 	} {
-		if got := wordAt(marked(content)); got != want {
+		if got := position.WordAt(marked(content)); got != want {
 			t.Errorf("%s gives %q, not %q", content, got, want)
 		}
 	}
@@ -61,7 +61,7 @@ func TestSupertypes(t *testing.T) {
 		source := position.NewText(content)
 		var got []string
 		for _, offset := range supertypesAfter(content, len("class ")) {
-			got = append(got, wordAt(source, source.At(offset)))
+			got = append(got, position.WordAt(source, source.At(offset)))
 			if subtype, _ := subtypeAround(content, offset); subtype != len("class ") {
 				t.Errorf("%s: no way back from %d", header, offset)
 			}
@@ -85,14 +85,14 @@ func TestPlainText(t *testing.T) {
 func checkText(t rapid.TB, content string, width int) {
 	source := position.NewText(content)
 	for _, at := range occurrences(source, lineRange(0, source.LineCount()), "add") {
-		if word := wordAt(source, at); word != "add" {
+		if word := position.WordAt(source, at); word != "add" {
 			t.Fatalf("%+v is on %q", at, word)
 		}
 		clipped := clip(source, at, width)
 		if !strings.Contains(clipped, "add") || !utf8.ValidString(clipped) || len(clipped) > width+3*utf8.UTFMax {
 			t.Fatalf("%+v is clipped to %q", at, clipped)
 		}
-		if before, after := splitLine(source, at); before+after != source.Line(at.Line) {
+		if before, after := position.SplitLine(source, at); before+after != source.Line(at.Line) {
 			t.Fatalf("%+v splits into %q and %q", at, before, after)
 		}
 		// Whatever these make of the text, none may panic.

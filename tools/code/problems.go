@@ -68,13 +68,18 @@ func reportProblems(ctx context.Context, w *workspace.Workspace, results []langu
 		return "Nothing to check: no source file is open or has changed since the last check, and the editor knows of no problem. " +
 			`Pass paths, or ["."] for everything.`, nil
 	}
-	for _, reason := range slices.Sorted(maps.Keys(unchecked)) {
-		lines = append(lines, fmt.Sprintf("Not checked, %s: %s", fileList(unchecked[reason]), reason))
-	}
+	lines = append(lines, uncheckedRows(unchecked)...)
 	if len(problems)+len(checked) == 0 {
 		return "", errors.New("not ready\n" + strings.Join(lines, "\n"))
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+func uncheckedRows(namesByReason map[string][]string) (rows []string) {
+	for _, reason := range slices.Sorted(maps.Keys(namesByReason)) {
+		rows = append(rows, fmt.Sprintf("Not checked, %s: %s", fileList(namesByReason[reason]), reason))
+	}
+	return rows
 }
 
 var whatCounts = map[language.Level]string{

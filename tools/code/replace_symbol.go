@@ -93,7 +93,7 @@ func declaredAt(ctx context.Context, w *workspace.Workspace, at language.Point) 
 		return nil, nil, err
 	}
 	outline, err := w.Language.Outline(ctx, at.File)
-	word := wordAt(document.Text, at.Position)
+	word := position.WordAt(document.Text, at.Position)
 	byName, hit := map[string][]language.Symbol{}, ""
 	walkSymbols(outline, nil, func(symbol language.Symbol, name qualifiedName) {
 		if !name.endsWith(qualifiedName{word}) || len(parseName(symbol.Name)) == 0 {

@@ -48,7 +48,7 @@ func (s selection) within(source *position.Text) (position.Range, error) {
 		}
 		return position.Range{End: source.At(len(source.String()))}, nil
 	}
-	start, err := source.Locate(s.Line, cmp.Or(s.Column, len(indentOf(source.Line(s.Line-1)))+1))
+	start, err := source.Locate(s.Line, cmp.Or(s.Column, len(position.IndentOf(source.Line(s.Line-1)))+1))
 	if err != nil || s.Column > 0 && s.EndLine+s.EndColumn == 0 {
 		return position.Range{Start: start, End: start}, err
 	}

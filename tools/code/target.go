@@ -51,7 +51,7 @@ func (t target) locate(ctx context.Context, w *workspace.Workspace) (language.Po
 	}
 	at, err := document.Text.Locate(t.Line, t.Column)
 	point := language.Point{File: file, Position: at}
-	if err == nil && wordAt(document.Text, at) == "" && !inImportPath(document.Text, at) {
+	if err == nil && position.WordAt(document.Text, at) == "" && !inImportPath(document.Text, at) {
 		return language.Point{}, &notOnName{point, place(w, document, point), document.Text.Excerpt(at)}
 	}
 	return point, err

@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"deskbridge/core/position"
 )
@@ -20,7 +18,7 @@ func occurrences(source *position.Text, within position.Range, word string) []po
 			break
 		}
 		at += next
-		if !endsInWord(content[:at]) && !strings.HasSuffix(content[:at], "#") && !startsWithWord(content[at+len(word):]) {
+		if !position.EndsInWord(content[:at]) && !strings.HasSuffix(content[:at], "#") && !position.StartsWithWord(content[at+len(word):]) {
 			found = append(found, source.At(at))
 		}
 		if len(found) > maxCandidates {
@@ -30,49 +28,11 @@ func occurrences(source *position.Text, within position.Range, word string) []po
 	return found
 }
 
-func isWordRune(r rune) bool {
-	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
-}
-
-func startsWithWord(s string) bool {
-	r, _ := utf8.DecodeRuneInString(s)
-	return isWordRune(r)
-}
-
-func endsInWord(s string) bool {
-	r, _ := utf8.DecodeLastRuneInString(s)
-	return isWordRune(r)
-}
-
-// splitLine is the line at a place, before and from that place.
-func splitLine(source *position.Text, at position.Position) (before, after string) {
-	before = source.Slice(position.Range{Start: position.Position{Line: at.Line}, End: at})
-	return before, source.Line(at.Line)[len(before):]
-}
-
 // textBefore is as much of the line before a place as is worth reading.
 func textBefore(source *position.Text, at position.Position) string {
 	const enough = 1000
-	before, _ := splitLine(source, at)
+	before, _ := position.SplitLine(source, at)
 	return before[max(0, len(before)-enough):]
-}
-
-// wordStart is the start of the name at a place, with the # of a private one.
-func wordStart(source *position.Text, at position.Position) position.Position {
-	before, after := splitLine(source, at)
-	if !startsWithWord(after) {
-		return at
-	}
-	return source.At(source.Offset(at) - len(before) + len(strings.TrimSuffix(strings.TrimRightFunc(before, isWordRune), "#")))
-}
-
-// wordAt is the name that the character at a place belongs to, if any.
-func wordAt(source *position.Text, at position.Position) string {
-	_, line := splitLine(source, wordStart(source, at))
-	if name := strings.TrimPrefix(line, "#"); startsWithWord(name) {
-		return line[:len(line)-len(strings.TrimLeftFunc(name, isWordRune))]
-	}
-	return ""
 }
 
 // closedProse is a whole string or comment. A template is left alone, since it can hold code.
@@ -84,7 +44,7 @@ func inProse(source *position.Text, at position.Position) bool {
 	if len(source.Line(at.Line)) > longestLine {
 		return false
 	}
-	before, after := splitLine(source, at)
+	before, after := position.SplitLine(source, at)
 	if start := strings.TrimSpace(before) + " "; strings.HasPrefix(start, "* ") && !strings.ContainsAny(after, "{;") || strings.HasPrefix(start, "# ") {
 		return true
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"deskbridge/core/edit"
 	"deskbridge/core/paths"
 	"deskbridge/core/text"
 	"deskbridge/core/tool"
@@ -138,9 +139,7 @@ func warnBeforeWriting(ctx context.Context, call *tool.Call, proposal workspace.
 	return warnings
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // plainLines leaves out the differences that an editor makes by itself.
 func plainLines(content string) string {
-	return lineEnds.Replace(strings.TrimPrefix(content, "\uFEFF"))
+	return edit.WithLF(strings.TrimPrefix(content, "\uFEFF"))
 }
