@@ -31,7 +31,7 @@ func (c *Call) tsRequest(ctx context.Context, body any, command string, argument
 		return fmt.Errorf("not ready: the TypeScript server gave no answer (%s). Call again", response.Type)
 	case errors.Is(err, errAbsent) || ctx.Err() != nil:
 		return err
-	case strings.Contains(err.Error(), "No Project") || strings.Contains(err.Error(), "Could not find source file"):
+	case strings.Contains(err.Error(), "No Project") || strings.Contains(err.Error(), "Could not find source file") || strings.Contains(err.Error(), "does not contain document"):
 		return errNoProject
 	}
 	// The first line names the server, the second gives the cause, and a stack follows.
