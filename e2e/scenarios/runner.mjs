@@ -24,9 +24,15 @@ export async function playScenario(file, { deskbridge, arrangement, root }) {
   const updates = new Map();
   let seen = await editor.run(whatThePersonSees);
 
+  async function afterThePerson() {
+    // The laptop's side hears of tabs and selections by itself. A call to it queues behind that news.
+    if (arrangement !== 'local') await editor.runOnUiSide(() => true);
+    seen = await editor.run(whatThePersonSees);
+  }
+
   async function asThePerson(fn, arg) {
     await editor.run(fn, arg);
-    seen = await editor.run(whatThePersonSees);
+    await afterThePerson();
   }
 
   async function callTool(step, argument, shouldFail) {
@@ -62,7 +68,7 @@ export async function playScenario(file, { deskbridge, arrangement, root }) {
     async editor(_, body) {
       const check = `async ({ vscode }, dir) => { const file = (name) => vscode.Uri.file(dir + '/' + name);\n${body}\n}`;
       await until(async () => (await editor.run(check, dirs.$DIR)) === true, { what: body });
-      seen = await editor.run(whatThePersonSees);
+      await afterThePerson();
     },
   };
 
