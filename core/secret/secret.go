@@ -79,6 +79,11 @@ func (f Filter) With(files ...paths.Path) Filter {
 	return f
 }
 
+// Equal reports whether two filters have the same rules.
+func (f Filter) Equal(other Filter) bool {
+	return slices.Equal(f.own, other.own) && slices.Equal(f.files, other.files)
+}
+
 // Covers reports whether the file's content is secret.
 func (f Filter) Covers(file paths.Path) bool {
 	spelled := spelling(file)

@@ -72,8 +72,13 @@ var getAnnotations = tool.Define(tool.Spec{
 		slices.SortStableFunc(found, func(a, b language.Annotation) int { return a.Range.Start.Compare(b.Range.Start) })
 	}
 	shown, more := page(slices.Compact(found), args.Offset, annotationsPerPage)
+	mask, err := w.Masker(ctx)
+	if err != nil {
+		return "", err
+	}
 	rows := make([]string, len(shown))
 	for i, annotation := range shown {
+		annotation.Label = mask(annotation.Label)
 		rows[i] = strings.TrimSpace(annotationRow(w, document, args.Kind, annotation))
 	}
 	return strings.Join(rows, "\n") + more, nil

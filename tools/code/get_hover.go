@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,7 @@ func hoverAtCaret(ctx context.Context, w *workspace.Workspace) (string, error) {
 
 var errSecretSymbol = fmt.Errorf("it is declared in a file that %w", workspace.ErrSecret)
 
-// showsValue is true of a constant's hover. Only then is a second query spent on where the symbol comes from.
+// showsValue is true of a constant's hover, which is worth a second query even with no secret source in the workspace.
 var showsValue = regexp.MustCompile(`\b(?:const|let|var|member|property)\b[^(]*?(?:["']|[:=] -?\d)`)
 
 // describe is a symbol's type and docs, or nothing.
@@ -91,34 +92,47 @@ func describe(ctx context.Context, w *workspace.Workspace, at language.Point) (s
 	if err != nil {
 		return "", err
 	}
+	secretSources, err := w.SecretSources(ctx)
+	if err != nil {
+		return "", err
+	}
 	markdown := strings.Join(slices.Compact(parts), "\n")
-	if declaration, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n```"); showsValue.MatchString(declaration) {
+	if declaration, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n```"); len(secretSources) > 0 || showsValue.MatchString(declaration) {
 		if _, err := locationsOf(ctx, w, language.Definition, at); err != nil {
 			return "", err
 		}
 	}
-	return plainText(markdown), nil
+	mask, err := w.Masker(ctx)
+	return plainText(mask(markdown)), err
 }
 
 func signatureHelp(ctx context.Context, w *workspace.Workspace, at language.Point) (string, error) {
 	signatures, err := w.Language.Signatures(ctx, at)
+	// Nothing tells which file a signature's docs are from.
+	secretSources, listErr := w.SecretSources(ctx)
+	mask, maskErr := w.Masker(ctx)
+	if err := cmp.Or(err, listErr, maskErr); err != nil {
+		return "", err
+	}
 	var inUse, others []string
 	for _, signature := range signatures {
-		line := text.Elide(text.OneLine(signature.Label), maxDocLineLength)
+		line := text.Elide(text.OneLine(mask(signature.Label)), maxDocLineLength)
 		if !signature.Active {
 			others = append(others, "Overload: "+line)
 			continue
 		}
 		inUse = append(inUse, "In a call to "+line)
 		if signature.Parameter != "" {
-			inUse = append(inUse, "Parameter: "+text.Elide(text.OneLine(signature.Parameter), maxLineLength))
+			inUse = append(inUse, "Parameter: "+text.Elide(text.OneLine(mask(signature.Parameter)), maxLineLength))
 		}
-		inUse = append(inUse, plainText(signature.Documentation))
+		if len(secretSources) == 0 {
+			inUse = append(inUse, plainText(signature.Documentation))
+		}
 	}
 	if len(others) > maxOverloads {
 		others = append(others[:maxOverloads], fmt.Sprintf("[%d of %d overloads]", maxOverloads, len(others)))
 	}
-	return joinLines(append(inUse, others...)...), err
+	return joinLines(append(inUse, others...)...), nil
 }
 
 // joinLines leaves out the empty parts.

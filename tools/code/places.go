@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,8 +80,15 @@ func locationsOf(ctx context.Context, w *workspace.Workspace, kind language.Loca
 	if len(found) == 0 {
 		return nil, err
 	}
-	if found = slices.DeleteFunc(found, func(location language.Location) bool { return w.IsSecret(location.File) }); len(found) == 0 {
+	files := filesOf(pointsOf(found))
+	refusals, err := w.Refusals(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	if found = slices.DeleteFunc(found, func(location language.Location) bool {
+		return errors.Is(refusals[slices.Index(files, location.File)], workspace.ErrSecret)
+	}); len(found) == 0 {
 		return nil, errSecretSymbol
 	}
-	return found, err
+	return found, nil
 }

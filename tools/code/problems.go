@@ -144,10 +144,14 @@ func listProblems(ctx context.Context, w *workspace.Workspace, problems []proble
 	if err != nil {
 		return "", err
 	}
+	mask, err := w.Masker(ctx)
+	if err != nil {
+		return "", err
+	}
 
 	var rows []string
 	for i, p := range shown {
-		row := fmt.Sprintf("%s %s: %s", place(w, sources[p.file], points[i]), p.Level, text.Elide(text.OneLine(p.Message), maxMessage))
+		row := fmt.Sprintf("%s %s: %s", place(w, sources[p.file], points[i]), p.Level, text.Elide(text.OneLine(mask(p.Message)), maxMessage))
 		if origin := strings.TrimSpace(p.Source + " " + p.Code); origin != "" {
 			row += " [" + origin + "]"
 		}
