@@ -183,4 +183,3 @@ func (d Declaration) lineEnd() int {
 func (d Declaration) edit(start, end int, text string) language.TextEdit {
 	return language.TextEdit{Range: position.Range{Start: d.source.At(start), End: d.source.At(end)}, Text: text}
 }
-

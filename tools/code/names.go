@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"deskbridge/core/position"
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
+	"deskbridge/core/position"
 	"deskbridge/core/text"
 	"deskbridge/core/workspace"
 )

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"deskbridge/core/language"
 	"deskbridge/core/tool"
+	"deskbridge/core/workspace"
 )
 
 type renameSymbolArgs struct {
@@ -47,8 +50,30 @@ var renameSymbol = tool.Define(tool.Spec{
 		if oldName == args.NewName {
 			return plan, nil
 		}
-		proposed, err := w.Language.Rename(ctx, at, args.NewName)
+		proposed, err := renameAtSource(ctx, w, at, oldName, args.NewName)
 		plan.steps = oneStep(proposed)
 		return plan, err
 	})
 })
+
+// renameAtSource starts again from the declaration if all that the server would do is import the name under an alias.
+// For a dependency's symbol, the alias is all that can be done.
+func renameAtSource(ctx context.Context, w *workspace.Workspace, at language.Point, oldName, newName string) (language.Edit, error) {
+	proposed, err := w.Language.Rename(ctx, at, newName)
+	if err != nil || !slices.ContainsFunc(proposed.Files, func(part language.FileEdit) bool {
+		return slices.ContainsFunc(part.Edits, func(one language.TextEdit) bool { return one.Text == oldName+" as "+newName })
+	}) {
+		return proposed, err
+	}
+	definitions, err := locationsOf(ctx, w, language.Definition, at)
+	if err != nil {
+		return language.Edit{}, err
+	}
+	sources, err := w.Sources(ctx, filesOf(pointsOf(definitions)))
+	for _, definition := range pointsOf(definitions) {
+		if err == nil && !w.IsDependency(definition.File) && nameAt(sources[definition.File], definition) == oldName {
+			return w.Language.Rename(ctx, definition, newName)
+		}
+	}
+	return proposed, err
+}

@@ -21,14 +21,28 @@ func (c *Call) Signatures(ctx context.Context, at language.Point) ([]language.Si
 
 // Related is one level of a hierarchy.
 func (c *Call) Related(ctx context.Context, relation language.Relation, at language.Point) ([]language.Family, error) {
-	if relation == language.Callers {
-		if t, _, err := c.severalProjects(ctx, at.File); err != nil {
-			return nil, err
-		} else if t != nil {
-			c.note("TypeScript lists callers within one project only. find_references covers the others")
-		}
+	query := func() ([]language.Family, error) {
+		return ask(ctx, c, at.File, protocol.GetRelated, protocol.RelationQuery{Point: at, Relation: relation})
 	}
-	return ask(ctx, c, at.File, protocol.GetRelated, protocol.RelationQuery{Point: at, Relation: relation})
+	if relation != language.Callers {
+		return query()
+	}
+	search := straySearch[language.Family]{query: query, filesOf: func(family language.Family) []paths.Path {
+		files := []paths.Path{family.Head.File}
+		for _, caller := range family.Relatives {
+			files = append(files, caller.File)
+		}
+		return files
+	}}
+	families, err := search.runAt(ctx, c, at)
+	if err != nil {
+		return nil, err
+	}
+	t, projects, err := c.severalProjects(ctx, at.File)
+	if len(families) > 0 && (t != nil || projects > 0 && len(search.silent) > 0) {
+		c.note("TypeScript lists callers within one project only. find_references covers the others")
+	}
+	return families, err
 }
 
 // Annotations are what the editor would draw over a file.

@@ -3,6 +3,7 @@ package intel
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
@@ -23,12 +24,22 @@ func ask[Params, Item any](ctx context.Context, c *Call, file paths.Path, method
 
 // Locations follows a symbol.
 func (c *Call) Locations(ctx context.Context, kind language.LocationKind, at language.Point) ([]language.Location, error) {
-	if kind == language.References || kind == language.Implementation {
-		if err := c.reachUsers(ctx, at.File); err != nil {
-			return nil, err
-		}
+	query := func() ([]language.Location, error) {
+		return ask(ctx, c, at.File, protocol.GetLocations, protocol.LocationQuery{Point: at, Kind: kind})
 	}
-	return ask(ctx, c, at.File, protocol.GetLocations, protocol.LocationQuery{Point: at, Kind: kind})
+	if kind != language.References && kind != language.Implementation {
+		return query()
+	}
+	if err := c.reachUsers(ctx, at.File); err != nil {
+		return nil, err
+	}
+	search := straySearch[language.Location]{query: query, filesOf: func(found language.Location) []paths.Path { return []paths.Path{found.File} }}
+	found, err := search.runAt(ctx, c, at)
+	seen := map[language.Point]bool{}
+	return keep(found, func(location language.Location) (first bool) {
+		first, seen[location.Point()] = !seen[location.Point()], true
+		return first
+	}), err
 }
 
 // Outline is a file's declarations, in the order of the file.
@@ -63,12 +74,25 @@ func (c *Call) Search(ctx context.Context, query string) ([]language.Symbol, err
 	if err != nil {
 		return nil, err
 	}
-	for s, served := range c.byServer(sources) {
+	servers := c.byServer(sources)
+	for s, served := range servers {
 		if err := c.loadProjects(ctx, s, served); err != nil {
 			return nil, err
 		}
 	}
-	return protocol.SearchSymbols.Call(ctx, c.conn, protocol.SymbolQuery{Query: query})
+	search := straySearch[language.Symbol]{
+		mentions: func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(query)) },
+		query: func() ([]language.Symbol, error) {
+			return protocol.SearchSymbols.Call(ctx, c.conn, protocol.SymbolQuery{Query: query})
+		},
+		filesOf: func(found language.Symbol) []paths.Path { return []paths.Path{found.File} },
+	}
+	for _, served := range servers {
+		if t, isTypeScript := c.serverFor(served[0]).dialect.(*typeScript); isTypeScript {
+			return search.run(ctx, c, t)
+		}
+	}
+	return search.query()
 }
 
 // loadProjects gets a server to load every project that holds some of its sources.

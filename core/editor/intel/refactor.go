@@ -29,8 +29,55 @@ func (c *Call) Format(ctx context.Context, file paths.Path, within *position.Ran
 	return edits, err
 }
 
-// Rename asks for a rename, and makes sure that its ranges hold the old name.
+// Rename covers every project, and the files that are in none. TypeScript stops at `export { name }`, which it turns
+// into an alias, so the rename goes on from each of those.
 func (c *Call) Rename(ctx context.Context, at language.Point, newName string) (language.Edit, error) {
+	if _, isTypeScript := c.serverFor(at.File).dialect.(*typeScript); !isTypeScript {
+		return c.checkedRename(ctx, at, newName)
+	}
+	if err := c.reachUsers(ctx, at.File); err != nil {
+		return language.Edit{}, err
+	}
+	var all language.Edit
+	seen := map[language.Point]bool{}
+	for starts := []language.Point{at}; len(starts) > 0; starts = starts[1:] {
+		search := straySearch[language.Edit]{thorough: true, filesOf: editedFiles, query: func() ([]language.Edit, error) {
+			proposed, err := c.checkedRename(ctx, starts[0], newName)
+			return []language.Edit{proposed}, err
+		}}
+		rounds, err := search.runAt(ctx, c, starts[0])
+		if err != nil {
+			return language.Edit{}, err
+		}
+		for _, round := range rounds {
+			all.Removed = paths.Unique(append(all.Removed, round.Removed...))
+			for _, part := range round.Files {
+				for _, one := range part.Edits {
+					place := language.Point{File: part.File, Position: one.Range.Start}
+					if seen[place] {
+						continue
+					}
+					if seen[place] = true; strings.HasPrefix(one.Text, newName+" as ") {
+						one.Text, starts = newName, append(starts, place)
+					}
+					all.Files = append(all.Files, language.FileEdit{File: part.File, Edits: []language.TextEdit{one}})
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+func editedFiles(proposed language.Edit) []paths.Path {
+	files := make([]paths.Path, len(proposed.Files))
+	for i, part := range proposed.Files {
+		files[i] = part.File
+	}
+	return paths.Unique(files)
+}
+
+// checkedRename makes sure that a rename's ranges hold the old name.
+func (c *Call) checkedRename(ctx context.Context, at language.Point, newName string) (language.Edit, error) {
 	var misread []paths.Path
 	// A server decodes a closed file in its own way. Once that is open, it gets the editor's text.
 	for range 2 {
@@ -75,11 +122,7 @@ func (c *Call) askOpen(ctx context.Context, files []paths.Path, query func() (fo
 
 // misplacedRenames lists the files in which the new name would replace something as long as the old one, but different.
 func (c *Call) misplacedRenames(ctx context.Context, at language.Point, newName string, proposed language.Edit) ([]paths.Path, error) {
-	var files []paths.Path
-	for _, part := range proposed.Files {
-		files = append(files, part.File)
-	}
-	files = paths.Unique(files)
+	files := editedFiles(proposed)
 	documents, err := c.Read(ctx, files)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ type reach struct {
 	loading turn
 	listed  listing
 	until   time.Time
+
+	coverage coverage
 }
 
 // severalProjects gives the dialect if file is TypeScript's, and other projects might use what it declares.
@@ -27,7 +29,7 @@ func (c *Call) severalProjects(ctx context.Context, file paths.Path) (*typeScrip
 	}
 	roots, err := c.projectRoots(ctx, ".json")
 	if len(roots) < 2 {
-		return nil, 0, err
+		return nil, len(roots), err
 	}
 	return t, len(roots), err
 }
