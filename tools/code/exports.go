@@ -58,20 +58,20 @@ func isExported(source *position.Text, symbol language.Symbol) bool {
 		return false
 	case symbol.File.Ext() == ".go":
 		return token.IsExported(name[0]) && token.IsExported(name.last())
-	case !strings.HasPrefix(content, "export ") && !strings.Contains(content, "\nexport "):
+	case !strings.HasPrefix(content, "export ") && !strings.Contains(content, "\nexport ") && !strings.Contains(content, "\nmodule.exports"):
 		return !strings.HasPrefix(name.last(), "_")
 	case strings.HasPrefix(source.Line(symbol.Range.Start.Line), "export "):
 		return true
 	}
 	for _, list := range exportList.FindAllStringSubmatch(content, -1) {
-		if slices.Contains(identifier.FindAllString(list[1], -1), name.last()) {
+		if slices.Contains(identifier.FindAllString(list[0], -1), name.last()) {
 			return true
 		}
 	}
 	return false
 }
 
-var exportList = regexp.MustCompile(`\nexport (?:type )?(\{[^}]*\}|default \S+;?\r?\n)`)
+var exportList = regexp.MustCompile(`\nexport (?:type )?(?:\{[^}]*\}|default \S+;?\r?\n)|(?m:^)(?:module\.)?exports\b(?: = \{[^}]*\}|.*)`)
 
 // joinedLines tidies a parameter list that had a line for each parameter.
 var joinedLines = strings.NewReplacer("( ", "(", ", )", ")")

@@ -29,12 +29,22 @@ func (c *Call) Format(ctx context.Context, file paths.Path, within *position.Ran
 	return edits, err
 }
 
-// Rename covers every project, and the files that are in none. TypeScript stops at `export { name }`, which it turns
-// into an alias, so the rename goes on from each of those.
+// Rename makes up for the places that a server passes over, or says where they may be.
 func (c *Call) Rename(ctx context.Context, at language.Point, newName string) (language.Edit, error) {
-	if _, isTypeScript := c.serverFor(at.File).dialect.(*typeScript); !isTypeScript {
-		return c.checkedRename(ctx, at, newName)
+	own := c.serverFor(at.File).dialect
+	if _, isTypeScript := own.(*typeScript); isTypeScript {
+		return c.tsRename(ctx, at, newName)
 	}
+	proposed, err := c.checkedRename(ctx, at, newName)
+	if g, isGo := own.(*gopls); isGo && err == nil {
+		err = c.noteOtherBuilds(ctx, g, at, proposed)
+	}
+	return proposed, err
+}
+
+// tsRename covers every project, and the files that are in none. TypeScript stops at `export { name }`, which it turns
+// into an alias, so the rename goes on from each of those.
+func (c *Call) tsRename(ctx context.Context, at language.Point, newName string) (language.Edit, error) {
 	if err := c.reachUsers(ctx, at.File); err != nil {
 		return language.Edit{}, err
 	}

@@ -46,7 +46,16 @@ func (s *straySearch[Item]) runAt(ctx context.Context, c *Call, at language.Poin
 	}
 	name := position.WordAt(documents[0].Text, at.Position)
 	s.origin, s.mentions = at.File, func(text string) bool { return name != "" && strings.Contains(text, name) }
-	return s.run(ctx, c, t)
+	_, exported, isCommonJS := strings.Cut(documents[0].Text.String(), "\nmodule.exports = {")
+	if !isCommonJS || !s.mentions(exported) {
+		return s.run(ctx, c, t)
+	}
+	s.thorough = true
+	items, err := s.run(ctx, c, t)
+	if len(s.silent) > 0 {
+		c.note("TypeScript does not follow a name through module.exports, and these have it too", s.silent...)
+	}
+	return items, err
 }
 
 // run gives all that the query finds, some of it more than once.
