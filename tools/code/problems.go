@@ -157,7 +157,7 @@ func listProblems(ctx context.Context, w *workspace.Workspace, problems []proble
 		}
 		rows = append(rows, row)
 		lastOnLine := i+1 == len(shown) || shown[i+1].file != p.file || shown[i+1].Range.Start.Line != p.Range.Start.Line
-		if source := sources[p.file].Text; source != nil && lastOnLine {
+		if source := sources[p.file].Text; source != nil && lastOnLine && source.Excerpt(p.Range.Start) != "" {
 			rows = append(rows, "  "+source.Excerpt(p.Range.Start))
 		}
 	}

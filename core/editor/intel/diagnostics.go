@@ -1,6 +1,7 @@
 package intel
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -52,13 +53,13 @@ func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.File
 		mu      sync.Mutex
 		results []language.FileDiagnostics
 	)
-	servers, ctx := errgroup.WithContext(ctx)
-	for _, files := range c.byServer(request.files) {
+	servers, checking := errgroup.WithContext(ctx)
+	for _, files := range c.byServer(c.withoutProjectFiles(request)) {
 		part := request
 		part.files = files
 		servers.Go(func() error {
-			return c.withServer(ctx, files[0], func(s *server) error {
-				found, err := s.diagnose(ctx, c, part)
+			return c.withServer(checking, files[0], func(s *server) error {
+				found, err := s.diagnose(checking, c, part)
 				mu.Lock()
 				defer mu.Unlock()
 				results = append(results, found...)
@@ -66,7 +67,18 @@ func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.File
 			})
 		})
 	}
-	err := servers.Wait()
+	if err := servers.Wait(); err != nil {
+		return nil, err
+	}
+	options, err := c.diagnoseOptions(ctx, request, results)
+	results = append(results, options...)
+	// A project file may be reported by its own server and by the one that reads it.
+	slices.SortStableFunc(results, func(a, b language.FileDiagnostics) int { return cmp.Compare(a.Unchecked, b.Unchecked) })
+	seen := map[paths.Path]bool{}
+	results = slices.DeleteFunc(results, func(result language.FileDiagnostics) bool {
+		defer func() { seen[result.File] = true }()
+		return seen[result.File]
+	})
 	c.changes.mu.Lock()
 	lagging := c.byServer(c.changes.lagging)
 	c.changes.mu.Unlock()
@@ -77,6 +89,17 @@ func (c *Call) diagnose(ctx context.Context, request diagnosis) ([]language.File
 		}
 	}
 	return results, err
+}
+
+// withoutProjectFiles leaves out what is diagnosed along with the sources that it governs.
+func (c *Call) withoutProjectFiles(request diagnosis) []paths.Path {
+	hasGo := slices.ContainsFunc(request.files, func(file paths.Path) bool {
+		_, isGopls := c.serverFor(file).dialect.(*gopls)
+		return isGopls
+	})
+	return keep(request.files, func(file paths.Path) bool {
+		return !isCompilerOptions(file) && (request.named || !hasGo || !isModuleFile(file))
+	})
 }
 
 // affectedBy lists the changed source files, then those that depend on them.

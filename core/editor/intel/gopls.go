@@ -20,8 +20,10 @@ type gopls struct {
 
 func (*gopls) serves(file paths.Path) bool { return file.Ext() == ".go" }
 
-func (g *gopls) minds(file paths.Path) bool {
-	return g.serves(file) || slices.Contains([]string{"go.mod", "go.sum", "go.work"}, file.Name())
+func (g *gopls) minds(file paths.Path) bool { return g.serves(file) || isModuleFile(file) }
+
+func isModuleFile(file paths.Path) bool {
+	return slices.Contains([]string{"go.mod", "go.sum", "go.work"}, file.Name())
 }
 
 func (g *gopls) ready() []string {

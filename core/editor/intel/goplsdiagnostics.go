@@ -26,6 +26,17 @@ func (g *gopls) diagnose(ctx context.Context, c *Call, request diagnosis) ([]lan
 		return nil, err
 	}
 
+	// With a module file that it cannot read, gopls checks nothing else.
+	for _, known := range published.Files {
+		if isModuleFile(known.File) && len(language.AtLeast(language.Error, known.Diagnostics)) > 0 {
+			for _, file := range files {
+				if _, within := file.Within(known.File.Dir()); within {
+					unchecked[file] = "gopls needs the error in " + known.File.Name() + " mended first"
+				}
+			}
+		}
+	}
+
 	var results []language.FileDiagnostics
 	add := func(file paths.Path, diagnostics []language.Diagnostic) {
 		result := language.FileDiagnostics{File: file, Diagnostics: diagnostics, Unchecked: unchecked[file]}
@@ -36,7 +47,7 @@ func (g *gopls) diagnose(ctx context.Context, c *Call, request diagnosis) ([]lan
 	}
 	clean := setOf(files)
 	for _, known := range published.Files {
-		if g.serves(known.File) {
+		if g.minds(known.File) {
 			delete(clean, known.File)
 			add(known.File, known.Diagnostics)
 		}

@@ -69,8 +69,7 @@ func (t *typeScript) dependents(ctx context.Context, c *Call, changes []change) 
 
 func (x *importIndex) affectsEverything(changed change) bool {
 	name := changed.File.Name()
-	isConfiguration := name == "package.json" || strings.HasSuffix(name, ".json") && strings.Contains(name, "sconfig")
-	if isConfiguration || name == dependencyFolder {
+	if name == "package.json" || isCompilerOptions(changed.File) || name == dependencyFolder {
 		x.aliases = nil
 		return true
 	}

@@ -3,13 +3,16 @@ package intel
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
+	"deskbridge/core/workspace"
 )
 
 // tsPipeline keeps tsserver busy while replies travel, without queueing more than the budget allows.
@@ -41,6 +44,9 @@ func (t *typeScript) diagnose(ctx context.Context, c *Call, request diagnosis) (
 	}
 	published, err := c.published(ctx, request.files...)
 	if err := errors.Join(checks.Wait(), err); err != nil {
+		return nil, err
+	}
+	if err := c.noteUntyped(ctx, results); err != nil {
 		return nil, err
 	}
 	// Linters publish in their own time.
@@ -80,4 +86,27 @@ func (t *typeScript) check(ctx context.Context, c *Call, file paths.Path, reques
 		err = t.inProject(ctx, c, file, pull)
 	}
 	return slices.Concat(found...), err
+}
+
+var checksJavaScript = regexp.MustCompile(`"checkJs"\s*:\s*true|@ts-check\b`)
+
+// noteUntyped points out the JavaScript files in which TypeScript looks at little more than the syntax.
+func (c *Call) noteUntyped(ctx context.Context, results []language.FileDiagnostics) error {
+	const examples = 3
+	roots, err := c.projectRoots(ctx, ".json")
+	var looked int
+	for _, result := range results {
+		if err != nil || looked == examples || !strings.Contains(result.File.Ext(), "js") {
+			continue
+		}
+		looked++
+		var documents []workspace.Document
+		documents, err = c.Read(ctx, keep([]paths.Path{result.File, roots[roots.above(result.File)]}, paths.Path.OnDisk))
+		if !slices.ContainsFunc(documents, func(document workspace.Document) bool {
+			return document.Text != nil && checksJavaScript.MatchString(document.Text.String())
+		}) {
+			c.note("JavaScript is checked for syntax only, unless checkJs or a @ts-check comment turns on types")
+		}
+	}
+	return err
 }

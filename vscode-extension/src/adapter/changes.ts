@@ -24,14 +24,13 @@ export function changeHandlers(subscriptions: vscode.Disposable[], { editorFlush
   let ownIsInCharge = false;
   let watch = disk?.watch;
 
-  const listen = (event: vscode.Event<vscode.Uri>, kind: ChangeKind) =>
-    event((file) => {
-      // The editor does not say which paths are directories, and a deleted one cannot be asked.
-      const directory = kind !== 'modified' && !/[^/]\.[^/.\d][^/.]*$/.test(file.path);
-      const mayBeLinux = disk ? disk.watch !== undefined : !isWindowsPath(file);
-      if (directory && mayBeLinux) blindSpots[kind](file);
-      if (!ownIsInCharge) journal.record(file, kind, directory);
-    });
+  function take(file: vscode.Uri, kind: ChangeKind): void {
+    // The editor does not say which paths are directories, and a deleted one cannot be asked.
+    const directory = kind !== 'modified' && !/[^/]\.[^/.\d][^/.]*$/.test(file.path);
+    const mayBeLinux = disk ? disk.watch !== undefined : !isWindowsPath(file);
+    if (directory && mayBeLinux) blindSpots[kind](file);
+    if (!ownIsInCharge) journal.record(file, kind, directory);
+  }
 
   function dropOwn(): void {
     own?.watcher.dispose();
@@ -68,15 +67,17 @@ export function changeHandlers(subscriptions: vscode.Disposable[], { editorFlush
 
   subscriptions.push(
     editorWatcher,
-    listen(editorWatcher.onDidCreate, 'created'),
-    listen(editorWatcher.onDidChange, 'modified'),
-    listen(editorWatcher.onDidDelete, 'deleted'),
+    editorWatcher.onDidCreate((file) => take(file, 'created')),
+    editorWatcher.onDidChange((file) => take(file, 'modified')),
+    editorWatcher.onDidDelete((file) => take(file, 'deleted')),
+    blindSpots.onDidChange(({ file, kind }) => take(file, kind)),
     vscode.workspace.onDidChangeWorkspaceFolders(dropOwn),
     { dispose: dropOwn },
   );
 
   return {
     async 'files/changes'(query) {
+      blindSpots.stayAlert();
       await catchUp();
       return {
         ...journal.read(query),
