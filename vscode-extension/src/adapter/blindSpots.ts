@@ -13,8 +13,9 @@ const renewalMs = 1000;
 const renewalMsPerWatch = 20;
 const renewalsWhenIdle = 120;
 
+let spellings = 0;
 /** The editor drops a request for a path that it takes to be watched. It does not know these spellings of one. */
-const spelledAlike = '/_/..';
+const spelledAlike = () => `/${++spellings}/..`;
 const spelledApart = '/proc/self/root';
 
 const watchOne = (directory: vscode.Uri, prefix: string) =>
@@ -32,7 +33,7 @@ class Watch implements vscode.Disposable {
     private readonly directory: vscode.Uri,
     report: (file: vscode.Uri, kind: ChangeKind) => void,
   ) {
-    this.shared = watchOne(directory, spelledAlike);
+    this.shared = watchOne(directory, spelledAlike());
     this.own = watchOne(directory, spelledApart);
     const as = (kind: ChangeKind) => (file: vscode.Uri) => report(file.with({ path: file.path.slice(spelledApart.length) }), kind);
     this.own.onDidCreate(as('created'));
@@ -42,7 +43,7 @@ class Watch implements vscode.Disposable {
 
   renew(): void {
     const earlier = this.shared;
-    this.shared = watchOne(this.directory, spelledAlike);
+    this.shared = watchOne(this.directory, spelledAlike());
     earlier.dispose();
   }
 
