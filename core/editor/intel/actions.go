@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"deskbridge/core/language"
 	"deskbridge/core/paths"
 	"deskbridge/core/protocol"
+	"deskbridge/core/workspace"
 )
 
 // actionDialect is what a dialect may add to the editor's code actions.
@@ -60,6 +62,19 @@ var errOpaque = errors.New("this action gives no edit: it runs a command that on
 // ActionEdit never runs an action's command, which could edit documents or ask the person something. What follows an
 // edit is such as a rename box.
 func (c *Call) ActionEdit(ctx context.Context, at language.Location, action language.Action) (language.Edit, error) {
+	_, serial := c.changes.since(math.MaxInt)
+	proposed, err := c.resolveAction(ctx, at, action)
+	if err == nil || c.pollAgain(ctx) != nil {
+		return proposed, err
+	}
+	// An action vanishes when its file changes, and that is then the reason to give.
+	if changes, _ := c.changes.since(serial); slices.ContainsFunc(changes, func(changed change) bool { return changed.covers(at.File) }) {
+		return proposed, fmt.Errorf("the edit is refused:\n%s %w", at.File.Name(), workspace.ErrChanged)
+	}
+	return proposed, err
+}
+
+func (c *Call) resolveAction(ctx context.Context, at language.Location, action language.Action) (language.Edit, error) {
 	switch {
 	case action.Opaque:
 		return language.Edit{}, errOpaque
